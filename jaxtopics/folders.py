@@ -1,0 +1,151 @@
+"""Write results so that a failure loses nothing, and only our own unedited files are ever replaced."""
+
+import hashlib
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from jaxtopics.errors import InputError, require
+
+MANIFEST, STAGING, LOCK = ".jaxtopics.json", ".jaxtopics.staging", ".jaxtopics.lock"
+
+
+def cache_folder() -> Path:
+    folder = Path(os.environ.get("JAXTOPICS_CACHE") or user_cache_path("jaxtopics"))
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def digests(folder: Path) -> dict[str, str]:
+    """The digest of every file below `folder`, by relative path."""
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    return {file.relative_to(folder).as_posix(): digest(file) for file in files}
+
+
+def _move(source: Path, target: Path) -> None:
+    with source.open("rb+") as stream:
+        os.fsync(stream.fileno())
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source.replace(target)
+
+
+def _read_manifest(folder: Path) -> dict[str, list[str]]:
+    """For each file that we wrote in `folder`, the digests that it may have."""
+    if not (folder / MANIFEST).exists():
+        return {}
+    try:
+        listed = json.loads((folder / MANIFEST).read_bytes())
+    except ValueError as error:
+        raise InputError(f"{folder / MANIFEST} is damaged. Choose another folder to write to.") from error
+    return {
+        name: known
+        for name, known in listed.items()
+        if (folder / name).resolve().is_relative_to(folder.resolve())
+    }
+
+
+def _write_manifest(folder: Path, manifest: dict[str, list[str]]) -> None:
+    (folder / STAGING / MANIFEST).write_text(json.dumps(manifest, indent=1))
+    _move(folder / STAGING / MANIFEST, folder / MANIFEST)
+
+
+def _refuse(file: Path) -> InputError:
+    return InputError(f"{file} exists, and is not as jaxtopics wrote it. Move it, or write somewhere else.")
+
+
+def check_folder(folder: Path, names: Iterable[str]) -> None:
+    """Refuse unless the files `names` can be written in `folder` with nothing of anyone else's lost."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    require(nearest.is_dir(), f"{nearest} is a file, where a folder is needed. Write somewhere else.")
+    require(os.access(nearest, os.W_OK), f"{nearest} is not writable. Write somewhere else.")
+    manifest = _read_manifest(folder)
+    for name in names:
+        file = folder / name
+        if file.exists() and not (file.is_file() and digest(file) in manifest.get(name, [])):
+            raise _refuse(file)
+
+
+def _remove(folder: Path, manifest: dict[str, list[str]]) -> None:
+    for name, known in manifest.items():
+        file = folder / name
+        if file.is_file() and digest(file) in known:
+            file.unlink()
+            with suppress(OSError):  # stops at the first folder that still holds something
+                for parent in Path(name).parents[:-1]:
+                    (folder / parent).rmdir()
+
+
+@contextmanager
+def publish_folder(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder to write in. If the block succeeds, its files replace our earlier ones in `folder`.
+
+    Files move in by atomic renames, the deepest first. So a file at the top that names others further down
+    switches from the old set to the new in one step.
+    """
+    check_folder(folder, [])
+    folder.mkdir(parents=True, exist_ok=True)
+    staging = folder / STAGING
+    with FileLock(folder / LOCK):
+        shutil.rmtree(staging, ignore_errors=True)
+        staging.mkdir()
+        try:
+            yield staging
+            old, new = _read_manifest(folder), digests(staging)
+            check_folder(folder, new)
+            _write_manifest(folder, old | {name: [*old.get(name, []), new[name]] for name in new})
+            for name in sorted(new, key=lambda name: -name.count("/")):
+                _move(staging / name, folder / name)
+            _remove(folder, {name: known for name, known in old.items() if name not in new})
+            _write_manifest(folder, {name: [new[name]] for name in new})
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+def discard_folder(folder: Path) -> None:
+    """Delete what `publish_folder` wrote in `folder`, and the folder too if that empties it."""
+    _remove(folder, _read_manifest(folder))
+    for name in (MANIFEST, LOCK):
+        (folder / name).unlink(missing_ok=True)
+    with suppress(OSError):
+        folder.rmdir()
+
+
+def _receipt(file: Path) -> Path:
+    """Lone files are recorded in the cache, to leave no manifest among the user's own files."""
+    return cache_folder() / "written" / digest(file)
+
+
+def check_file(file: Path) -> Path:
+    """Refuse unless `file` can be written with nothing of anyone else's lost."""
+    check_folder(file.parent, [])
+    if file.exists() and not (file.is_file() and (file.stat().st_size == 0 or _receipt(file).exists())):
+        raise _refuse(file)
+    return file
+
+
+@contextmanager
+def publish_file(file: Path) -> Iterator[Path]:
+    """Yield a path to write to. If the block succeeds, it becomes `file`."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f".{uuid.uuid4().hex[:8]}.{file.name}")
+    try:
+        yield draft
+        _move(draft, check_file(file))
+    finally:
+        draft.unlink(missing_ok=True)
+    with suppress(OSError):  # with no receipt, a later run only asks for another name
+        receipt = _receipt(file)
+        receipt.parent.mkdir(exist_ok=True)
+        receipt.touch()

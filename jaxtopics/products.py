@@ -1,0 +1,46 @@
+"""Matrix products with narrow operands and float32 sums."""
+
+from functools import cache, partial
+from pathlib import Path
+
+import jax
+import jax.numpy as jnp
+from jaxtyping import Array, Float
+
+from jaxtopics.errors import require
+
+
+@cache
+def product_dtype(precision: str = "auto") -> str:
+    """Resolve `auto` to bfloat16 where the hardware multiplies it natively, and to float32 elsewhere."""
+    require(
+        precision in ("auto", "float32", "bfloat16"),
+        f"precision must be auto, float32 or bfloat16, not {precision!r}.",
+    )
+    if precision != "auto":
+        return precision
+    device = jax.local_devices()[0]
+    if device.platform == "cpu":
+        cpu = Path("/proc/cpuinfo")
+        native = cpu.exists() and "avx512_bf16" in cpu.read_text()
+    else:
+        native = float(getattr(device, "compute_capability", 8)) >= 8
+    return "bfloat16" if native else "float32"
+
+
+@partial(jax.custom_jvp, nondiff_argnums=(2,))
+def matmul(
+    x: Float[Array, "*batch inner"], w: Float[Array, "inner out"], dtype: str = "float32"
+) -> Float[Array, "*batch out"]:
+    """`x @ w`, with the operands rounded to `dtype` and the sums kept in float32."""
+    precision = "highest" if dtype == "float32" else None
+    return jnp.matmul(
+        x.astype(dtype), w.astype(dtype), precision=precision, preferred_element_type=jnp.float32
+    )
+
+
+@matmul.defjvp
+def _unrounded_derivative(dtype: str, operands: tuple, tangents: tuple) -> tuple[Array, Array]:
+    """XLA widens transposed bfloat16 operands on a CPU, so rounding gradients would only cost time."""
+    (x, w), (dx, dw) = operands, tangents
+    return matmul(x, w, dtype), dx @ w + x @ dw

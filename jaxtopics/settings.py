@@ -1,0 +1,208 @@
+"""Every setting once: its default, its help line and the values that it may take. Importing this is instant."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from os import PathLike, fspath
+from typing import Any
+
+from jaxtopics.errors import require
+
+ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MAX_TOKENS = 512
+MAX_TOPICS, MAX_SEED_TOPICS, MAX_VOCABULARY = 1_000, 50_000, 200_000
+
+
+@dataclass(frozen=True)
+class Kind:
+    """The values that a setting may take."""
+
+    description: str
+    accepts: Callable[[Any], bool]
+    plain: Callable[[Any], Any]  # to Python's own types, from NumPy's for instance
+    parse: Callable[[str], Any]  # from a flag's text
+
+
+def whole(low: int, high: int = 10**9) -> Kind:
+    bounds = f"of {low} or more" if high == 10**9 else f"from {low} to {high:,}"
+    return Kind(f"a whole number {bounds}", lambda x: isinstance(x, Integral) and low <= x <= high, int, int)
+
+
+def number(description: str, accepts: Callable[[Any], bool]) -> Kind:
+    return Kind(description, lambda x: isinstance(x, Real) and math.isfinite(x) and accepts(x), float, float)
+
+
+def one_of(*choices: str) -> Kind:
+    return Kind(f"one of {', '.join(choices)}", lambda x: x in choices, str, str)
+
+
+def several(kind: Kind, least: int = 0) -> Kind:
+    return Kind(
+        f"a list, each {kind.description}",
+        lambda xs: (
+            isinstance(xs, Iterable)
+            and not isinstance(xs, str)
+            and len(list(xs)) >= least
+            and all(map(kind.accepts, xs))
+        ),
+        lambda xs: tuple(map(kind.plain, sorted(xs) if isinstance(xs, set | frozenset) else xs)),
+        lambda text: [kind.parse(part.strip()) for part in text.split(",") if part.strip()],
+    )
+
+
+def either(first: Kind, second: Kind, is_first: Callable[[str], bool]) -> Kind:
+    return Kind(
+        f"{first.description}, or {second.description}",
+        lambda x: first.accepts(x) or second.accepts(x),
+        lambda x: (first if first.accepts(x) else second).plain(x),
+        lambda text: (first if is_first(text) else second).parse(text),
+    )
+
+
+SWITCH = Kind("true or false", lambda x: x in (True, False), bool, bool)
+NAME = Kind("a string", lambda x: isinstance(x, str | PathLike), fspath, str)
+POSITIVE = number("a number above 0", lambda x: x > 0)
+SEED = whole(0, 2**32 - MAX_SEED_TOPICS)
+TOPICS = either(Kind("auto", lambda x: x == "auto", str, str), whole(2, MAX_TOPICS), "auto".__eq__)
+FREQUENCY = either(whole(1), number("a share from 0.0 to 1.0", lambda x: 0 <= x <= 1), str.isdigit)
+
+
+def option(default: Any, kind: Kind, help: str) -> Any:
+    return field(default=default, metadata={"kind": kind, "help": help})
+
+
+def like(group: Any, name: str, default: Any = None) -> Any:
+    """The option of that name in another dataclass, with its default unless one is given."""
+    spec = group.__dataclass_fields__[name]
+    return field(default=default or spec.default, metadata=spec.metadata)
+
+
+class Checked:
+    """A dataclass that checks its options. Where the default is None, that value is left to the data."""
+
+    def __post_init__(self: Any) -> None:
+        for spec in fields(self):
+            value, kind = getattr(self, spec.name), spec.metadata.get("kind")
+            if kind and not (value is None and spec.default is None):
+                require(kind.accepts(value), f"{spec.name} must be {kind.description}, not {value!r}.")
+                object.__setattr__(self, spec.name, kind.plain(value))
+
+
+@dataclass(frozen=True)
+class Settings(Checked):
+    """A topic model's settings, with the default preset's values."""
+
+    num_topics: int | str = option("auto", TOPICS, "How many topics, or auto to choose.")
+    num_seeds: int = option(4, whole(1), "How many seeds to train.")
+    seed: int = option(0, SEED, "The first seed; the others follow it.")
+    preset: str = option(
+        "default", one_of("default", "paper"), "default, or paper for the published setting."
+    )
+    model: str = option(
+        "zeroshot", one_of("prodlda", "combined", "zeroshot"), "prodlda, combined or zeroshot."
+    )
+    loss: str = option(
+        "diverse", one_of("none", "coherence", "diverse"), "none, coherence (W_C) or diverse (W_D)."
+    )
+    epochs: int | None = option(None, whole(1), "Passes over the corpus; by default, set by its size.")
+    batch_size: int = option(200, whole(2), "The most documents in a batch.")
+    lambda_a: float = option(2e5, number("0 or more", lambda x: x >= 0), "Multiplies Eq. 5 as printed.")
+    lambda_d: float = option(
+        0.555, number("from 0 to 1", lambda x: 0 <= x <= 1), "Above 0.5, trades coherence for diversity."
+    )
+    warmup_epochs: int | None = option(None, whole(0), "Epochs over which lambda_a rises; by default half.")
+    loss_top_n: int = option(20, whole(1, 200), "How many of each topic's words the loss looks at.")
+    learning_rate: float = option(0.01, POSITIVE, "Adam's rate.")
+    hidden_sizes: tuple[int, ...] = option(
+        (100, 100), several(whole(1), least=1), "The encoder's layers, such as 100,100."
+    )
+    dropout: float = option(0.2, number("at least 0 and under 1", lambda x: 0 <= x < 1), "The dropout rate.")
+    alpha: float = option(1.0, POSITIVE, "The Dirichlet that the prior starts from.")
+    pretokenized: bool = option(False, SWITCH, "Split on white space, keep every token and join no phrases.")
+    stop_words: tuple[str, ...] = option(
+        (), several(NAME), "Words to leave out besides ours, separated by commas."
+    )
+    min_df: float | None = option(None, FREQUENCY, "Leave out words in fewer documents: a count, or a share.")
+    max_df: float | None = option(None, FREQUENCY, "Leave out words in more documents: a count, or a share.")
+    vocabulary_size: int | None = option(
+        None, whole(2, MAX_VOCABULARY), "Keep only this many of the commonest words."
+    )
+    counting: str = option(
+        "exact", one_of("exact", "gensim"), "How windows are counted for NPMI: exact or gensim."
+    )
+    encoder: str | None = option(None, NAME, "The sentence encoder: a hub name or a folder.")
+    max_tokens: int = option(MAX_TOKENS, whole(8), "How much of a text the encoder reads.")
+    cache: bool = option(True, SWITCH, "Keep embeddings on disk between runs.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        total = self.num_seeds * (self.num_topics if isinstance(self.num_topics, int) else 200)
+        require(
+            total <= MAX_SEED_TOPICS,
+            f"Topics x seeds is over the limit of {MAX_SEED_TOPICS:,}. Train fewer at once.",
+        )
+
+    @property
+    def paper(self) -> bool:
+        """Whether to do as published: no guidance, no consensus, no phrases, and words straight from beta."""
+        return self.preset == "paper"
+
+    @property
+    def balance(self) -> float:
+        """lambda_d as the loss uses it: W_C alone is 0.5."""
+        return 0.5 if self.loss == "coherence" else self.lambda_d
+
+    @classmethod
+    def resolve(cls, **given: Any) -> "Settings":
+        """Whatever is not given, or is None, comes from the preset."""
+        given = {name: value for name, value in given.items() if value is not None}
+        return cls(**(PAPER if given.get("preset") == "paper" else {}) | given)
+
+
+PAPER: dict[str, Any] = {
+    "num_seeds": 1,
+    "epochs": 100,
+    "batch_size": 64,
+    "lambda_a": 40_000.0,
+    "lambda_d": 0.7,
+    "learning_rate": 0.002,
+    "max_tokens": 128,
+}
+PAPER_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+
+
+@dataclass(frozen=True)
+class Reading(Checked):
+    """How an input is read."""
+
+    text_column: str | None = option(None, NAME, "The column or key that holds the text.")
+    encoding: str | None = option(None, NAME, "The file's encoding, such as cp1252, if it is not Unicode.")
+    sheet: str | None = option(None, NAME, "The sheet of a workbook that has several.")
+    format: str | None = option(
+        None,
+        one_of("txt", "csv", "tsv", "json", "jsonl"),
+        "txt, csv, tsv, json or jsonl, where the name does not say.",
+    )
+
+
+@dataclass(frozen=True)
+class LabelerTraining(Checked):
+    """How a span model is trained."""
+
+    encoder: str = option(ENGLISH_ENCODER, NAME, "The BERT to start from: a hub name or a folder.")
+    layers: int = option(4, whole(1), "How many of its layers to keep.")
+    epochs: float = option(1.0, POSITIVE, "Passes over the pairs; a fraction reads a random part.")
+    batch_size: int = option(8, whole(1), "Pairs in a batch.")
+    learning_rate: float = option(2e-4, POSITIVE, "Adam's peak rate.")
+    seed: int = option(0, SEED, "Seeds the split, the order and the new weights.")
+
+
+@dataclass(frozen=True)
+class Labeling(Checked):
+    """How documents are labelled."""
+
+    top_n: int = option(5, whole(1), "The most phrases for each document.")
+    ranking: str = option("default", one_of("default", "paper"), "default, or paper for the published rule.")
+    tagger: str = option("model", one_of("model", "nltk"), "Where parts of speech come from: model or nltk.")
