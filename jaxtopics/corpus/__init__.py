@@ -1,0 +1,1 @@
+"""Files to texts, texts to tokens, and tokens to sparse counts."""

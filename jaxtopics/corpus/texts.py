@@ -1,0 +1,44 @@
+"""Whatever a caller passes as documents, read by position into strings."""
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from jaxtopics.errors import InputError, require
+
+MAX_CHARACTERS = 10_000_000  # of one text
+
+
+def cell_text(value: Any) -> str:
+    """A cell as text. None, NaN and their pandas kin are blank."""
+    if isinstance(value, str):
+        return value
+    if value is None or type(value).__name__ == "NAType" or value != value:
+        return ""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def iter_texts(texts: Any) -> Iterator[str]:
+    """Yield one string for each document."""
+    require(not isinstance(texts, str | bytes), "Got one string, not a list of documents. Pass [text].")
+    if getattr(texts, "ndim", 1) == 2:
+        require(texts.shape[1] == 1, f"Got a table of {texts.shape[1]} columns. Pass the one with the text.")
+        texts = np.asarray(texts)[:, 0]
+    require(
+        isinstance(texts, Iterable) and not isinstance(texts, Mapping | Set),
+        f"Got a {type(texts).__name__}. Pass the documents in order, as a list or Series of strings.",
+    )
+    for row, value in enumerate(texts):
+        if not isinstance(value, str | Number) and isinstance(value, Iterable):
+            raise InputError(f"Document {row} is a {type(value).__name__}. Pass each document as one string.")
+        text = cell_text(value)
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f"Document {row} is over the limit of {MAX_CHARACTERS:,} characters. Split it.")
+        # Half of an emoji, as JSON exports that cut texts short leave behind, is no valid character.
+        yield text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def as_texts(texts: Any) -> list[str]:
+    return list(iter_texts(texts))

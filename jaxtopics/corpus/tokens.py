@@ -1,0 +1,116 @@
+"""Split texts of any script into words, and hold a corpus as one array of word numbers."""
+
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+import regex
+from jaxtyping import Bool, Int
+from scipy import sparse
+
+BREAK = ""  # stands for punctuation and numbers while tokenising
+JOINER = "_"  # between the words of a phrase
+
+_PAIRED = r"\p{Han}\p{Hiragana}\p{Line_Break=SA}"  # scripts with no spaces: these are read in pairs of signs
+UNSPACED = regex.compile(rf"[{_PAIRED}\p{{Katakana}}]")
+_ADDRESS = regex.compile(r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[a-z0-9_.+-]++@[a-z0-9-]+\.[a-z0-9.-]+")
+_WORD = regex.compile(
+    rf"""(\p{{Katakana}}[\p{{Katakana}}ー]*
+        | [[{_PAIRED}]&&[\p{{L}}\p{{M}}]]+
+        | [\p{{L}}--[{_PAIRED}]][[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_PAIRED}\p{{Katakana}}\ufe0f]]*(?:\+\+|\#(?!\w))?
+        ) | \p{{N}}[\p{{N}}a-z]* | [^\s\p{{L}}\p{{N}}\-]+""",
+    regex.VERBOSE | regex.V1,
+)
+_PAIRED_RUN, _SIGN = regex.compile(rf"[{_PAIRED}]"), regex.compile(r"\X")
+_INVISIBLE = regex.compile("[\u00ad\u2060\ufeff]")
+
+
+def normalize(text: str) -> str:
+    """One spelling for each word: composed accents, plain forms of ligatures, lower case."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("İ", "I").lower()
+
+
+def _pairs(run: str) -> list[str]:
+    signs = _SIGN.findall(run)
+    return [first + second for first, second in zip(signs, signs[1:], strict=False)] or signs
+
+
+def _split(text: str) -> list[str]:
+    text = normalize(text)
+    if "@" in text or "://" in text or "www." in text:
+        text = _ADDRESS.sub(" . ", text)
+    words = _WORD.findall(text)
+    if text.isascii() or not _PAIRED_RUN.search(text):
+        return words
+    return [part for word in words for part in (_pairs(word) if _PAIRED_RUN.match(word) else [word])]
+
+
+def split_text(text: str) -> list[str]:
+    """The words of a text, in lower case, less numbers, web addresses and e-mail addresses.
+
+    Chinese, Japanese, Thai and other scripts with no spaces give overlapping pairs of signs.
+    """
+    return [word for word in _split(text) if word != BREAK]
+
+
+@dataclass(frozen=True)
+class Tokens:
+    words: Sequence[str]  # the distinct ones, in order of first appearance
+    ids: Int[np.ndarray, " tokens"]
+    pointers: Int[np.ndarray, " documents+1"]
+    joins: Bool[np.ndarray, " tokens"]  # whether the next word follows with no punctuation between
+
+    def __len__(self) -> int:
+        return len(self.pointers) - 1
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
+
+    @cached_property
+    def documents(self) -> Int[np.ndarray, " tokens"]:
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.pointers))
+
+    @cached_property
+    def _by_word(self) -> tuple[Int[np.ndarray, " tokens"], Int[np.ndarray, " words+1"]]:
+        """Every place, grouped by its word, and where each word's group starts."""
+        table = sparse.csr_array(
+            (self.joins, self.ids, np.arange(len(self.ids) + 1)), (len(self.ids), len(self.words))
+        ).tocsc()
+        return table.indices, table.indptr
+
+    def keep(self, kept: Bool[np.ndarray, " tokens"]) -> "Tokens":
+        pointers = np.concatenate([[0], np.cumsum(kept)])[self.pointers]
+        joins = self.joins & np.append(kept[1:], False)
+        return Tokens(self.words, self.ids[kept], pointers, joins[kept])
+
+    def find(self, phrase: str) -> Int[np.ndarray, " places"]:
+        """Where the words that `phrase` joins stand in a row."""
+        first, *rest = (self.index.get(word, -1) for word in phrase.split(JOINER))
+        order, bounds = self._by_word
+        places = order[bounds[first] : bounds[first + 1]] if first >= 0 else order[:0]
+        for step, number in enumerate(rest):
+            places = places[self.joins[places + step]]
+            places = places[self.ids[places + step + 1] == number]
+        return places
+
+
+def tokenize(documents: Iterable[str | Sequence[str]], pretokenized: bool = False) -> Tokens:
+    """Tokenise texts. Lists of tokens are taken as they are, and `pretokenized` texts split on white space."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    gap = numbers[BREAK]
+    split = str.split if pretokenized else _split
+    stream, ends = array("i"), [0]
+    for document in documents:
+        stream.extend(map(numbers.__getitem__, split(document) if isinstance(document, str) else document))
+        stream.append(gap)
+        ends.append(len(stream))
+    ids = np.frombuffer(stream, np.int32) - 1
+    return Tokens(list(numbers)[1:], ids, np.array(ends), ids >= 0).keep(ids >= 0)

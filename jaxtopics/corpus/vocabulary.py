@@ -1,0 +1,114 @@
+"""Choose a corpus's terms, and count them."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from jaxtyping import Float
+from scipy import sparse
+
+from jaxtopics.corpus.language import detect_languages, stemmer, stop_words
+from jaxtopics.corpus.phrases import find_phrases, join_phrases
+from jaxtopics.corpus.tokens import JOINER, UNSPACED, Tokens, split_text
+from jaxtopics.errors import require
+from jaxtopics.settings import MAX_VOCABULARY, Settings
+
+logger = logging.getLogger(__name__)
+
+DEFAULT_SIZE, PAPER_SIZE = 10_000, 2000
+MAX_WORD_LENGTH = 40
+ENOUGH_WORDS = 100  # a corpus left with fewer keeps its rare words, and then its common ones
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: list[str]  # commonest first
+    phrases: list[str]  # those of them that `select` has to join
+    stems: list[str]  # equal for forms of one word, of which a topic shows only one
+    languages: list[str]
+
+    def select(self, tokens: Tokens) -> Tokens:
+        """The same documents with phrases joined and only our words left, under our numbers."""
+        tokens = join_phrases(tokens, self.phrases)
+        index = {word: number for number, word in enumerate(self.words)}
+        ids = np.array([index.get(word, -1) for word in tokens.words], np.int32)[tokens.ids]
+        return Tokens(self.words, ids, tokens.pointers, tokens.joins).keep(ids >= 0)
+
+    def top_words(self, scores: Float[np.ndarray, "topics words"], n: int = 10) -> list[list[str]]:
+        """The `n` best words for each row of scores, with no two forms of one word."""
+        topics = []
+        for ranking in np.argsort(-np.asarray(scores), axis=1, kind="stable"):
+            shown: dict[str, str] = {}
+            for word in ranking:
+                if len(shown) >= n:
+                    break
+                shown.setdefault(self.stems[word], self.words[word])
+            topics.append(list(shown.values()))
+        return topics
+
+
+def count_words(tokens: Tokens) -> sparse.csr_array:
+    """The [documents, words] counts."""
+    entries = np.ones(len(tokens.ids), np.float32), tokens.ids, tokens.pointers
+    counts = sparse.csr_array(entries, shape=(len(tokens), len(tokens.words)), copy=True)
+    counts.sum_duplicates()
+    return counts
+
+
+def _unwanted(tokens: Tokens, languages: Iterable[str], settings: Settings) -> set[str]:
+    if settings.pretokenized:
+        return set(settings.stop_words)
+    own = {JOINER.join(split_text(entry)) for entry in settings.stop_words}
+    odd = {word for word in tokens.words if not 1 < len(word) <= MAX_WORD_LENGTH and not UNSPACED.match(word)}
+    return own.union(odd, *map(stop_words, languages))
+
+
+def _within_limits(spread: np.ndarray, documents: int, settings: Settings) -> np.ndarray:
+    """Which words are neither too rare nor too common. Limits that the user left open yield on a tiny corpus."""
+
+    def number(limit: float) -> float:
+        return limit if isinstance(limit, int) else limit * documents
+
+    usual = (2 if documents < 2000 else 3 if documents < 10_000 else 5, documents / 2)
+    for low, high in [(1, documents)] if settings.pretokenized else [usual, (1, usual[1]), (1, documents)]:
+        low = low if settings.min_df is None else number(settings.min_df)
+        high = high if settings.max_df is None else number(settings.max_df)
+        kept = (spread >= max(low, 1)) & (spread <= high)
+        if kept.sum() >= ENOUGH_WORDS:
+            break
+    return kept
+
+
+def build_vocabulary(tokens: Tokens, settings: Settings) -> Vocabulary:
+    languages = detect_languages(tokens)
+    unwanted = _unwanted(tokens, languages, settings)
+    content = tokens.keep(np.array([word not in unwanted for word in tokens.words], bool)[tokens.ids])
+    phrases = find_phrases(content) if not (settings.paper or settings.pretokenized) else []
+    terms = join_phrases(content, phrases)
+    spread = np.bincount(count_words(terms).indices, minlength=len(terms.words))
+    kept = _within_limits(spread, np.count_nonzero(np.diff(terms.pointers)), settings)
+    size = settings.vocabulary_size or (
+        None if settings.pretokenized else PAPER_SIZE if settings.paper else DEFAULT_SIZE
+    )
+    ranked = sorted(np.flatnonzero(kept), key=lambda word: (-spread[word], terms.words[word]))
+    words = [terms.words[word] for word in ranked if terms.words[word] not in unwanted][:size]
+    require(
+        len(words) >= 2,
+        f"The texts have {len(words)} usable word(s) once numbers, stop words and the limits on frequency apply. "
+        "Check the text column, --min_df and --max_df.",
+    )
+    require(
+        len(words) <= MAX_VOCABULARY,
+        f"The vocabulary has {len(words):,} words, over the limit of {MAX_VOCABULARY:,}. Set --vocabulary_size.",
+    )
+    chosen = set(words)
+    share = np.array([word in chosen for word in terms.words])[terms.ids].mean()
+    if share < 0.5:
+        logger.warning(
+            "The vocabulary covers only %.0f%% of the words that are not stop words. "
+            "A larger --vocabulary_size or --min_df=1 keeps more.",
+            100 * share,
+        )
+    stems = words if settings.paper else list(map(stemmer(languages), words))
+    return Vocabulary(words, [phrase for phrase in phrases if phrase in chosen], stems, languages)
