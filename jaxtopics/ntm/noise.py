@@ -1,0 +1,30 @@
+"""The random numbers of one step, cut from a single draw: on a CPU each draw has a large fixed cost."""
+
+import math
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jaxtyping import Array, Float, PRNGKeyArray
+
+from jaxtopics.ntm.config import Config
+
+
+class Noise(NamedTuple):
+    hidden_dropout: Float[Array, "documents hidden"]  # 0, or 1 / (1 - rate)
+    normal: Float[Array, "documents topics"]
+    theta_dropout: Float[Array, "documents topics"]
+
+
+def draw_noise(key: PRNGKeyArray, documents: int, config: Config) -> Noise:
+    """Each number takes 16 bits, so the normal's tails end at 4.3 standard deviations."""
+    hidden, topics = config.hidden_sizes[-1], config.num_topics
+    bits = jax.random.bits(key, (documents, topics + math.ceil(hidden / 2)), jnp.uint32)
+    low, high = (((half & 0xFFFF).astype(jnp.float32) + 0.5) / 2**16 for half in (bits, bits >> 16))
+
+    def dropout(uniform: Array) -> Array:
+        return (uniform >= config.dropout).astype(jnp.float32) / (1 - config.dropout)
+
+    rest = jnp.concatenate([low[:, topics:], high[:, topics:]], axis=1)[:, :hidden]
+    normal = math.sqrt(2) * jax.lax.erf_inv(2 * low[:, :topics] - 1)
+    return Noise(dropout(rest), normal, dropout(high[:, :topics]))
