@@ -1,0 +1,6 @@
+"""Many topics into few: matching across seeds, stability, and the MDKP selection."""
+
+from jaxtopics.ensemble.matching import align, topic_stability, word_stability
+from jaxtopics.ensemble.mdkp import Selection, composite_topics, select_topics
+
+__all__ = ["Selection", "align", "composite_topics", "select_topics", "topic_stability", "word_stability"]

@@ -1,0 +1,47 @@
+"""Match topics one to one across seeds, and say how well they recur."""
+
+from collections.abc import Hashable, Sequence
+from itertools import combinations
+
+import numpy as np
+from jaxtyping import Float, Int
+from scipy.optimize import linear_sum_assignment
+
+WordLists = Sequence[Sequence[Hashable]] | np.ndarray
+
+
+def align(weights: Float[np.ndarray, "seeds documents topics"]) -> Int[np.ndarray, "seeds topics"]:
+    """Row s lists seed s's topics in a shared order, matched by the correlation of their document weights.
+
+    Seeds are matched to the first, and then to the mean of all, so that the first one's quirks weigh no more.
+    """
+    standard = weights - weights.mean(axis=1, keepdims=True)
+    standard /= np.linalg.norm(standard, axis=1, keepdims=True).clip(1e-12)
+    reference = standard[0]
+    for _ in range(3):
+        columns = np.array([linear_sum_assignment(reference.T @ own, maximize=True)[1] for own in standard])
+        reference = sum(own[:, order] for own, order in zip(standard, columns, strict=True))
+    return columns
+
+
+def _shared(first: Sequence[Hashable], second: Sequence[Hashable]) -> float:
+    return len(set(first).intersection(second)) / max(len(first), len(second))
+
+
+def topic_stability(seeds: Sequence[WordLists]) -> Float[np.ndarray, " topics"]:
+    """For each matched topic, the mean share of its words that two seeds have in common. NaN for one seed."""
+    pairs = [[_shared(*topics) for topics in zip(*pair, strict=True)] for pair in combinations(seeds, 2)]
+    return np.mean(pairs, axis=0) if pairs else np.full(len(seeds[0]), np.nan)
+
+
+def word_stability(first: WordLists, second: WordLists) -> float:
+    """The mean share of words that two runs' topics have in common, under the best one-to-one matching."""
+    index = {
+        word: number for number, word in enumerate({word for topic in [*first, *second] for word in topic})
+    }
+    held = np.zeros((len(first) + len(second), len(index)), np.float32)
+    for row, topic in enumerate([*first, *second]):
+        held[row, [index[word] for word in topic]] = 1
+    ours, theirs = np.split(held, [len(first)])
+    shared = ours @ theirs.T / np.maximum.outer(ours.sum(axis=1), theirs.sum(axis=1))
+    return float(shared[linear_sum_assignment(shared, maximize=True)].sum() / max(shared.shape))

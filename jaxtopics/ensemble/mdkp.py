@@ -1,0 +1,113 @@
+"""Choose topics from sums of a model's topics by a multi-dimensional knapsack (Lim and Lauw 2022)."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Float
+from scipy import sparse
+from scipy.optimize import Bounds, LinearConstraint, linprog, milp
+
+from jaxtopics.errors import require
+
+LARGEST_SET = 5
+MAX_ACTIVE = 10_000  # entries of beta over the threshold
+MIN_SUPPORT = 0.01  # of the words
+MAX_SETS = 20_000  # of each size
+CORE = 12  # candidates for each topic wanted that the integer program sees
+
+
+class Selection(NamedTuple):
+    chosen: list[int]
+    gap: float  # how far the total score may be below the best possible, as a share of it
+
+
+def composite_topics(
+    beta: Float[np.ndarray, "topics words"], weights: Float[np.ndarray, "documents topics"]
+) -> list[tuple[int, ...]]:
+    """Single topics, all pairs, and sets of up to five whose beta is high for the same 1% of the words.
+
+    High means over documents' mean fifth-largest weight, raised until at most 10,000 entries pass.
+    """
+    topics, words = beta.shape
+    threshold = np.sort(weights, axis=1)[:, -min(LARGEST_SET, topics)].mean()
+    if beta.size > MAX_ACTIVE:
+        threshold = max(threshold, np.sort(beta, axis=None)[-MAX_ACTIVE - 1])
+    active = beta > threshold
+    sets: list[tuple[int, ...]] = [(k,) for k in range(topics)]
+    frequent, found = sets, [*sets, *combinations(range(topics), 2)]
+    for size in range(2, LARGEST_SET + 1):
+        frequent = [
+            (*members, int(k))
+            for members in frequent
+            for k in np.flatnonzero(
+                active[:, active[list(members)].all(axis=0)].sum(axis=1) >= MIN_SUPPORT * words
+            )
+            if k > members[-1]
+        ][:MAX_SETS]
+        found += frequent if size > 2 else []
+    return found
+
+
+def select_topics(
+    candidates: Sequence[Sequence[str]],
+    scores: Sequence[float],
+    number: int,
+    uniqueness: float = 0.935,
+    time_limit: float = 100.0,
+) -> Selection:
+    """The `number` candidates with the largest total score whose TU is at least `uniqueness`.
+
+    The linear relaxation over all candidates bounds the best total. Its reduced costs pick a core of promising
+    candidates, on which the integer program runs for up to `time_limit` seconds. The gap is against that bound.
+    """
+    _, ids = np.unique(np.concatenate(candidates), return_inverse=True)
+    owners = np.repeat(np.arange(len(candidates)), [len(topic) for topic in candidates])
+    holds = sparse.csc_array((np.ones(len(ids)), (ids, owners)))
+    wanted = math.ceil(uniqueness * number * max(map(len, candidates)) - 1e-9)
+    words, infeasible = (
+        holds.shape[0],
+        f"No {number} of these candidates have {wanted} distinct words. Lower uniqueness.",
+    )
+
+    def program(among: np.ndarray) -> tuple[np.ndarray, sparse.csr_array, np.ndarray, np.ndarray]:
+        """Variables: whether each candidate is chosen, then whether each word is covered."""
+        is_choice = np.arange(len(among) + words) < len(among)
+        covering = sparse.vstack(
+            [sparse.hstack([-holds[:, among], sparse.eye_array(words)]), -1.0 * ~is_choice[None]]
+        )
+        return (
+            np.pad(-np.asarray(scores)[among], (0, words)),
+            covering,
+            np.append(np.zeros(words), -wanted),
+            1.0 * is_choice,
+        )
+
+    costs, covering, limits, is_choice = program(np.arange(len(candidates)))
+    relaxed = linprog(costs, covering, limits, is_choice[None], [number], bounds=(0, 1))
+    require(relaxed.success, infeasible)
+    regret = (relaxed.lower.marginals + relaxed.upper.marginals)[: len(candidates)]
+    core = np.argsort(regret, kind="stable")[: CORE * number]
+
+    costs, covering, limits, is_choice = program(core)
+    constraints = [LinearConstraint(covering, ub=limits), LinearConstraint(is_choice, number, number)]
+    result = milp(
+        costs,
+        constraints=constraints,
+        integrality=is_choice,
+        bounds=Bounds(0, 1),
+        options={"time_limit": time_limit},
+    )
+    require(
+        result.x is not None,
+        f"No {number} candidates with {wanted} distinct words were found. Lower uniqueness or raise time_limit.",
+    )
+    # A choice that leaves the core is worse than the relaxation by at least the regret of what it takes.
+    outside = relaxed.fun + np.delete(regret, core).min(initial=np.inf)
+    bound = max(relaxed.fun, min(result.mip_dual_bound, outside))
+    return Selection(
+        sorted(core[result.x[: len(core)] > 0.5].tolist()),
+        max(0.0, (result.fun - bound) / max(abs(result.fun), 1e-12)),
+    )

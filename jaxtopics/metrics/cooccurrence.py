@@ -1,0 +1,104 @@
+"""How many windows hold both of two words: for every pair as a sparse matrix, or for listed pairs alone."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Float, Int
+from scipy import sparse
+
+from jaxtopics.corpus.tokens import Tokens
+from jaxtopics.metrics.windows import Occurrences, Presence, find_presence
+
+EPSILON = 1e-12  # added to a joint probability
+NPMI_WINDOW = 10
+BLOCK = 1 << 20  # windows that are counted at once
+
+
+def npmi(joint: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Normalised pointwise mutual information from probabilities. A word that never occurs scores -1."""
+    independent = first * second
+    scores = np.log((joint + EPSILON) / np.where(independent > 0, independent, 1)) / -np.log(joint + EPSILON)
+    return np.where(independent > 0, scores, -1.0)
+
+
+class Cooccurrence(NamedTuple):
+    counts: sparse.csr_array  # [words, words]; the diagonal holds each word's own count
+    windows: int
+
+    def npmi_parts(self) -> tuple[Float[np.ndarray, " words"], sparse.csr_array]:
+        """N[i, j] = -1 + rarity[i] + rarity[j] + corrections[i, j], with 1 on the diagonal.
+
+        Two words that never meet score about -0.5, not 0, so N is dense; but that score needs only the rarities.
+        """
+        alone = self.counts.diagonal() / self.windows
+        rarity = np.log(np.where(alone > 0, alone, 1)) / np.log(EPSILON)
+        rows, columns = self.counts.tocoo().coords
+        scores = np.where(
+            rows == columns, 1, npmi(self.counts.data / self.windows, alone[rows], alone[columns])
+        )
+        corrections = (scores + 1 - rarity[rows] - rarity[columns]).astype(np.float32)
+        return rarity, sparse.csr_array(
+            (corrections, self.counts.indices, self.counts.indptr), self.counts.shape
+        )
+
+
+def _blocks(presence: Presence, size: int) -> Iterator[Presence]:
+    """The same runs, cut into blocks of windows that are each numbered from 0."""
+    for first in range(0, presence.windows, size):
+        inside = (presence.stops > first) & (presence.starts < first + size)
+        windows = min(size, presence.windows - first)
+        starts, stops = (
+            (ends[inside] - first).clip(0, windows) for ends in (presence.starts, presence.stops)
+        )
+        yield Presence(presence.words[inside], starts, stops, windows)
+
+
+def _ranges(starts: Int[np.ndarray, " runs"], lengths: Int[np.ndarray, " runs"]) -> Int[np.ndarray, " total"]:
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+
+
+def count_cooccurrence(tokens: Tokens, counting: str = "exact", window: int = NPMI_WINDOW) -> Cooccurrence:
+    """Count every pair of a corpus's words."""
+    presence, words = find_presence(tokens, Occurrences.of(tokens.ids), window, counting), len(tokens.words)
+    counts = sparse.csr_array((words, words), dtype=np.int32)
+    for block in _blocks(presence, BLOCK):
+        lengths = block.stops - block.starts
+        windows = _ranges(block.starts, lengths).astype(np.int32)
+        pointers = np.cumsum(np.bincount(block.words + 1, lengths, words + 1)).astype(np.int32)
+        held = sparse.csr_array((np.ones(len(windows), np.int32), windows, pointers), (words, block.windows))
+        counts += held @ held.T
+    return Cooccurrence(counts, presence.windows)
+
+
+def _bit_sets(presence: Presence, words: int) -> np.ndarray:
+    """[words, windows / 64]: a bit for each window that holds the word."""
+    width, full = (presence.windows + 63) // 64, np.uint64(2**64 - 1)
+    bits = np.zeros(words * width, np.uint64)
+    starts, stops = (presence.words * width * 64 + ends for ends in (presence.starts, presence.stops))
+    while len(starts):  # each round sets a run's bits up to the next multiple of 64
+        reach = np.minimum(stops, (starts | 63) + 1)
+        run = (full >> (64 - (reach - starts)).astype(np.uint64)) << (starts & 63).astype(np.uint64)
+        np.add.at(bits, starts >> 6, run)  # runs never overlap, so adding is setting
+        starts, stops = reach[reach < stops], stops[reach < stops]
+    return bits.reshape(words, width)
+
+
+def count_pairs(
+    presence: Presence, first: Int[np.ndarray, " pairs"], second: Int[np.ndarray, " pairs"], words: int
+) -> np.ndarray:
+    """The windows that hold both words of each pair. A pair that recurs, as among seeds, is counted once."""
+    pairs, which = np.unique(
+        np.minimum(first, second) * words + np.maximum(first, second), return_inverse=True
+    )
+    lows, highs = np.divmod(pairs, words)
+    groups = np.split(np.arange(len(pairs)), np.flatnonzero(np.diff(lows)) + 1)
+    counts = np.zeros(len(pairs), np.int64)
+    for block in _blocks(presence, min(BLOCK, 2**31 // words)):
+        bits = _bit_sets(block, words)
+        for group in groups:
+            own = bits[lows[group[0]]]
+            used = np.flatnonzero(own != 0)
+            theirs = bits.take(highs[group, None] * bits.shape[1] + used)
+            counts[group] += np.bitwise_count(theirs & own[used]).sum(axis=1, dtype=np.int64)
+    return counts[which]

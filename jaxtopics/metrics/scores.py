@@ -1,0 +1,86 @@
+"""Every score for one model's topics, or for many models' at once."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from jaxtopics.corpus.texts import iter_texts
+from jaxtopics.corpus.tokens import JOINER, Tokens, normalize, split_text, tokenize
+from jaxtopics.errors import require
+from jaxtopics.metrics.coherence import MEASURES, coherence
+from jaxtopics.metrics.diversity import inverted_rbo, topic_uniqueness
+from jaxtopics.metrics.vectors import embedding_coherence, load_vectors
+
+
+def _spelled_as_tokens(word: str) -> str:
+    """A topic's word as our tokeniser would give it: "Credit card" and "e-mail" become phrases."""
+    parts = split_text(word)
+    return (
+        JOINER.join(parts)
+        if "".join(parts) == "".join(filter(lambda sign: sign not in " _-", normalize(word)))
+        else normalize(word)
+    )
+
+
+def evaluate(
+    topics: Sequence[Any],
+    reference: Iterable[Any] | Tokens,
+    *,
+    pretokenized: bool = False,
+    counting: str = "exact",
+    top_n: int = 10,
+    measures: Sequence[str] = tuple(MEASURES),
+    vectors: str | Path | None = None,
+) -> Any:
+    """Score word lists against a reference text.
+
+    Args:
+        topics: A list of words for each topic; or one such list for each of many models, which share the counting.
+        reference: Texts, or lists of tokens.
+        pretokenized: Split texts on white space and change nothing else.
+        counting: `exact`, or `gensim` for the counts behind published tables.
+        top_n: How many of each topic's words to score.
+        measures: Any of `npmi`, `cv` and `umass`.
+        vectors: A word2vec or GloVe file, for `we`.
+
+    Returns:
+        A dict of the measures, `irbo`, `tu`, the number of `missing_words` and each measure `per_topic`;
+        or a list of such dicts, for many models.
+    """
+    shape = "Pass a list of words for each topic, or one such list for each model."
+    require(len(topics) and all(len(topic) and not isinstance(topic, str) for topic in topics), shape)
+    require(set(measures) <= MEASURES.keys(), f"The measures are {', '.join(MEASURES)}.")
+    require(top_n >= 2, f"top_n must be 2 or more, not {top_n}.")
+    many = not isinstance(topics[0][0], str)
+    models = [
+        [list(dict.fromkeys(topic))[:top_n] for topic in model] for model in (topics if many else [topics])
+    ]
+    require(all(topic and all(isinstance(word, str) for word in topic) for topic in chain(*models)), shape)
+
+    counted = list(chain(*models))
+    if not isinstance(reference, Tokens):
+        if (
+            isinstance(reference, Iterable)
+            and not isinstance(reference, str)
+            and not hasattr(reference, "ndim")
+        ):
+            reference = list(reference)
+        split_already = any(isinstance(document, list | tuple) for document in reference)
+        reference = tokenize(reference if split_already else iter_texts(reference), pretokenized)
+        if not (pretokenized or split_already):
+            counted = [list(map(_spelled_as_tokens, topic)) for topic in counted]
+    scores, missing = coherence(counted, reference, measures, counting)
+    known = None if vectors is None else load_vectors(vectors, set(chain(*chain(*models))))
+
+    results, first = [], 0
+    for model in models:
+        own = slice(first, first := first + len(model))
+        result: dict[str, Any] = {name: float(values[own].mean()) for name, values in scores.items()}
+        result |= {} if known is None else {"we": embedding_coherence(model, known)}
+        result |= {"irbo": inverted_rbo(model), "tu": topic_uniqueness(model)}
+        result["missing_words"] = len(missing.intersection(chain(*counted[own])))
+        results.append(
+            result | {"per_topic": {name: values[own].tolist() for name, values in scores.items()}}
+        )
+    return results if many else results[0]
