@@ -1,0 +1,43 @@
+"""A trained span model on disk, with its matrices in 8 bits."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+from flax import traverse_util
+from tokenizers import Tokenizer
+
+from jaxtopics import storage
+from jaxtopics.bert.encoder import BertConfig
+
+TOKENIZER = "tokenizer.json"
+
+
+def shipped() -> Path:
+    """The wheel carries `checkpoints/` inside the package; a checkout has it alongside."""
+    package = Path(__file__).parents[1]
+    return (package if (package / "checkpoints").is_dir() else package.parent) / "checkpoints" / "labeler"
+
+
+def save_checkpoint(
+    folder: Path, config: BertConfig, params: dict, tokenizer: Tokenizer, training: dict
+) -> None:
+    """Each output feature of a kernel, and each row of an embedding, has a scale of its own."""
+    arrays: dict[str, dict] = {"values": {}, "scales": {}}
+    for name, value in traverse_util.flatten_dict(params, sep=":").items():
+        value = np.asarray(value)
+        if value.ndim == 2:
+            scale = np.abs(value).max(0 if name.endswith("kernel") else 1, keepdims=True).clip(1e-12) / 127
+            arrays["scales"][name], value = scale, np.round(value / scale).astype(np.int8)
+        arrays["values"][name] = value
+    facts = {"config": asdict(config), "training": training}
+    storage.save(folder, "labeler", arrays, facts, {TOKENIZER: tokenizer.to_str()})
+
+
+def load_checkpoint(folder: Path) -> tuple[BertConfig, dict, Tokenizer]:
+    arrays, facts, contents = storage.load(folder, "labeler")
+    params = {
+        name: value * arrays["scales"].get(name, np.float32(1)) for name, value in arrays["values"].items()
+    }
+    tokenizer = Tokenizer.from_file(str(contents / TOKENIZER))
+    return BertConfig(**facts["config"]), traverse_util.unflatten_dict(params, sep=":"), tokenizer

@@ -1,0 +1,41 @@
+"""Training examples for the span model, from (title, text) pairs."""
+
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Bool, Int
+
+from jaxtopics.titlepath.decompose import decompose_words
+from jaxtopics.titlepath.network import MAX_STEPS
+from jaxtopics.titlepath.tags import TAGS, nltk_tags
+from jaxtopics.titlepath.windows import WIDTH, Window, WindowCutter
+from jaxtopics.titlepath.words import split_words
+
+MIN_COVERAGE = 0.5  # of a title's words, in the text's first window
+
+
+class Example(NamedTuple):
+    window: Window
+    starts: Bool[
+        np.ndarray, "*rows steps words"
+    ]  # everywhere that each step's span starts; none after the end
+    extras: Int[np.ndarray, "*rows steps"]  # its length - 1
+    tags: Int[np.ndarray, "*rows words"]  # -1 where there is none
+
+
+def make_example(cutter: WindowCutter, title: str, text: str, tagged: bool) -> Example | None:
+    """The example for a pair, or None if too little of its title is in its text."""
+    words, title_words = split_words(text, WIDTH), split_words(title, WIDTH)
+    part = next(cutter.cut(words), range(0))
+    spans = decompose_words(title_words, words, part.stop)
+    found = sum(sum(words.is_word[span.places[0] :][: span.length]) for span in spans)
+    if not spans or found < MIN_COVERAGE * sum(title_words.is_word):
+        return None
+    starts, extras = np.zeros((MAX_STEPS, WIDTH), bool), np.zeros(MAX_STEPS, np.int32)
+    for step, span in enumerate(spans[:MAX_STEPS]):
+        starts[step, np.add(span.places, 1)], extras[step] = True, span.length - 1
+    starts[len(spans) : len(spans) + 1, 0] = True
+    tags = np.full(WIDTH, -1, np.int32)
+    if tagged:
+        tags[1 : part.stop + 1] = [TAGS.index(tag) for tag in nltk_tags(words, part.stop)]
+    return Example(cutter.window(words, part), starts, extras, tags)
