@@ -1,0 +1,5 @@
+import sys
+
+from jaxtopics.cli import main
+
+sys.exit(main())

@@ -1,0 +1,90 @@
+"""Commands whose absl flags come from the dataclasses in `settings`."""
+
+import difflib
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import Field, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from absl import flags
+
+from jaxtopics.errors import InputError, require
+from jaxtopics.settings import SWITCH
+
+
+def check_out(out: str | None, *inputs: str | None, names: Sequence[str] = (".",)) -> Path:
+    """`--out`, once it is known that writing `names` in it, or by default itself, would replace no input."""
+    if not out:
+        raise InputError("Say where to write, with --out.")
+    targets = {(Path(out) / name).resolve() for name in names}
+    for path in filter(None, inputs):
+        require(
+            Path(path).resolve() not in targets,
+            f"--out={out} would overwrite the input {path}. Write somewhere else.",
+        )
+    return Path(out).expanduser()
+
+
+@dataclass(frozen=True)
+class Command:
+    """`action` takes the positional arguments, then for each of `groups` a dict of the flags that were given."""
+
+    action: Callable[..., None]
+    arguments: Sequence[str]
+    groups: Sequence[type]
+
+    @property
+    def summary(self) -> str:
+        return (self.action.__doc__ or "").splitlines()[0]
+
+    def _specs(self) -> dict[str, Field]:
+        return {spec.name: spec for group in self.groups for spec in fields(group)}
+
+    def help(self, name: str) -> str:
+        lines = [f"Usage: jaxtopics {' '.join([name, *self.arguments])} [flags]", "", self.summary, ""]
+        for flag, spec in self._specs().items():
+            default = ",".join(map(str, spec.default)) if isinstance(spec.default, tuple) else spec.default
+            text = spec.metadata["help"] + (
+                "" if default is None or default is False or default == "" else f" [{default}]"
+            )
+            label = f"  --[no]{flag}" if spec.default is True else f"  --{flag}"
+            lines += textwrap.wrap(text, 110, initial_indent=f"{label:<21}", subsequent_indent=" " * 21)
+        return "\n".join([*lines, f"{'  --flagfile':<21}Read more flags from a file, one a line."])
+
+    def run(self, name: str, words: Sequence[str]) -> None:
+        if "--help" in words or "-h" in words:
+            print(self.help(name))
+            return
+        values, specs = flags.FlagValues(), self._specs()
+        values.set_gnu_getopt()
+        for flag, spec in specs.items():
+            define = flags.DEFINE_bool if spec.metadata["kind"] is SWITCH else flags.DEFINE_string
+            define(flag, None, spec.metadata["help"], flag_values=values)
+        try:
+            _, *positional = values([name, *words])
+        except flags.UnrecognizedFlagError as error:
+            hint = "".join(
+                f" Did you mean --{flag}?" for flag in difflib.get_close_matches(error.flagname, specs, 1)
+            )
+            raise InputError(f"{name} has no flag --{error.flagname}.{hint or ' See --help.'}") from error
+        except flags.Error as error:
+            raise InputError(str(error)) from error
+        least = sum(not argument.startswith("[") for argument in self.arguments)
+        require(
+            least <= len(positional) <= len(self.arguments),
+            f"Usage: jaxtopics {name} {' '.join(self.arguments)} [flags]",
+        )
+
+        def parsed(flag: str) -> Any:
+            kind, text = specs[flag].metadata["kind"], values[flag].value
+            try:
+                return kind.parse(text)
+            except ValueError as error:
+                raise InputError(f"--{flag} must be {kind.description}, not {text!r}.") from error
+
+        given = [
+            {spec.name: parsed(spec.name) for spec in fields(group) if values[spec.name].present}
+            for group in self.groups
+        ]
+        self.action(*positional, *[None] * (len(self.arguments) - len(positional)), *given)

@@ -1,0 +1,23 @@
+"""`jaxtopics demo`."""
+
+from dataclasses import dataclass
+
+from jaxtopics.cli import fit
+from jaxtopics.cli.command import Command
+from jaxtopics.settings import NAME, Settings, option
+
+
+@dataclass(frozen=True)
+class Flags:
+    out: str = option("demo_topics", NAME, "The folder to write.")
+
+
+def run(own: dict, given: dict) -> None:
+    """Find the topics of SciPy's documentation, which is already installed."""
+    from jaxtopics.corpus.demo import demo_corpus
+
+    flags = fit.Flags(out=Flags(**own).out, group_by="package")
+    fit.fit_rows("SciPy's documentation", demo_corpus(), "text", flags, Settings.resolve(**given))
+
+
+COMMAND = Command(run, [], [Flags, Settings])

@@ -1,0 +1,53 @@
+"""`jaxtopics embed`."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from jaxtopics.cli.command import Command, check_out
+from jaxtopics.cli.runtime import Launch, start_jax
+from jaxtopics.settings import ENGLISH_ENCODER, NAME, Reading, Settings, like, one_of, option
+
+
+@dataclass(frozen=True)
+class Flags(Launch):
+    out: str | None = option(None, NAME, "The .npy file to write.")
+    encoder: str = like(Settings, "encoder", ENGLISH_ENCODER)
+    max_tokens: int = like(Settings, "max_tokens")
+    cache: bool = like(Settings, "cache")
+    precision: str = option(
+        "auto", one_of("auto", "float32", "bfloat16"), "float32, bfloat16, or auto for the faster."
+    )
+
+
+def run(path: str, own: dict, reading: dict) -> None:
+    """Write a sentence embedding for each row."""
+    from numpy.lib import format as npy
+
+    from jaxtopics.bert import Embedder
+    from jaxtopics.corpus.files import read_table
+    from jaxtopics.corpus.texts import iter_texts
+    from jaxtopics.folders import check_file, publish_file
+
+    flags = Flags(**own)
+    out = check_file(check_out(flags.out, path))
+    table = read_table(path, Reading(**reading))
+    writes = start_jax(flags.distributed)
+    blocks = Embedder(flags.encoder, flags.max_tokens, flags.precision, flags.cache).stream(
+        iter_texts(map(table.text, table.rows))
+    )
+    if not writes:
+        deque(blocks, maxlen=0)
+        return
+    with publish_file(out) as draft, draft.open("wb") as stream:
+        rows = 0
+        for block in blocks:  # a header leaves room for its number of rows to grow
+            rows += len(block)
+            stream.seek(0)
+            npy.write_array_header_1_0(
+                stream, npy.header_data_from_array_1_0(block) | {"shape": (rows, block.shape[1])}
+            )
+            stream.seek(0, 2)
+            stream.write(block.tobytes())
+
+
+COMMAND = Command(run, ["INPUT"], [Flags, Reading])

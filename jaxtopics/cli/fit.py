@@ -1,0 +1,102 @@
+"""`jaxtopics fit`."""
+
+import json
+import logging
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jaxtopics.cli.command import Command, check_out
+from jaxtopics.cli.runtime import Launch, start_jax
+from jaxtopics.settings import NAME, Reading, Settings, option
+
+if TYPE_CHECKING:
+    from jaxtopics.model import TopicModel
+
+logger = logging.getLogger(__name__)
+
+FILES = ("topics.csv", "documents.csv", "weights.npy", "metrics.json", "report.html")
+
+
+@dataclass(frozen=True)
+class Flags(Launch):
+    out: str | None = option(None, NAME, "The folder to write. Without it, the topics are only printed.")
+    embeddings: str | None = option(None, NAME, "A .npy file with a row for each input row.")
+    group_by: str | None = option(None, NAME, "A column to break the topics' shares down by, in the report.")
+
+
+def print_topics(model: "TopicModel") -> None:
+    topics, metrics = model.topics_frame(), model.metrics_
+    width = min(32, topics["name"].str.len().max())
+    print(f"topic  share  stability  {'name':<{width}}  words")
+    for row in topics.itertuples():
+        stability = f"{row.stability:.2f}" if row.stability >= 0 else "-"
+        print(f"{row.topic:>5} {row.share:>6.1%} {stability:>10}  {row.name:<{width}}  {row.words}")
+    print(f"\nNPMI {metrics['scores']['npmi']:.3f}, TU {metrics['scores']['tu']:.3f}", end="")
+    if len(seeds := metrics["seeds"]) > 1:
+        npmi, tu = (sum(seed[name] for seed in seeds) / len(seeds) for name in ("npmi", "tu"))
+        print(f"; mean of {len(seeds)} seeds: NPMI {npmi:.3f}, TU {tu:.3f}", end="")
+    print()
+    if curve := metrics["num_topics_curve"]:
+        best = max(point["score"] for point in curve) or 1
+        bars = "".join("▁▂▃▄▅▆▇█"[round(7 * point["score"] / best)] for point in curve)
+        logger.info("Chose %d topics. Score from 2 to %d: %s", len(topics), curve[-1]["num_topics"], bars)
+
+
+def fit_rows(
+    title: str, rows: list[dict[str, str]], text_column: str, flags: Flags, settings: Settings
+) -> None:
+    """Fit, print the topics, and write the folder."""
+    import numpy as np
+
+    from jaxtopics import report, storage
+    from jaxtopics.folders import check_folder, publish_folder
+    from jaxtopics.model import TopicModel
+
+    out = Path(flags.out).expanduser() if flags.out else None
+    if out:
+        check_folder(out, FILES)
+        for name in ("model", "resume"):
+            check_folder(out / name, [storage.INDEX])
+    writes = start_jax(flags.distributed)
+    model, texts = TopicModel(**asdict(settings)), [row.get(text_column, "") for row in rows]
+    weights = model.fit_transform(texts, embeddings=flags.embeddings, resume_dir=out and out / "resume")
+    if not writes:
+        return
+    if out:
+        topics = model.topics_frame()
+        groups = (flags.group_by, [row.get(flags.group_by, "") for row in rows]) if flags.group_by else None
+        page = report.render_report(
+            title, topics, model.typical_documents(4), weights, model.metrics_, groups
+        )
+        with publish_folder(out) as staging:
+            report.write_csv(staging / "topics.csv", [list(topics), *topics.itertuples(index=False)])
+            report.write_csv(staging / "documents.csv", report.document_rows(weights, model.names_, rows))
+            np.save(staging / "weights.npy", weights)
+            (staging / "metrics.json").write_text(json.dumps(model.metrics_, indent=1))
+            (staging / "report.html").write_text(page, encoding="utf-8", errors="replace")
+            check_folder(out, FILES)  # before the model goes in, in case one was edited meanwhile
+            model.save(out / "model")
+    print_topics(model)
+    logger.info(
+        f"Open {out / 'report.html'}"
+        if out
+        else "Nothing was saved: --out=DIR writes the model and a report."
+    )
+
+
+def run(path: str, own: dict, reading: dict, given: dict) -> None:
+    """Find the topics of a file of texts."""
+    from jaxtopics.corpus.columns import find_column
+    from jaxtopics.corpus.files import read_table
+
+    settings = Settings.resolve(**given)
+    if "out" in own:
+        check_out(own["out"], path, own.get("embeddings"), names=FILES)
+    table = read_table(path, Reading(**reading))
+    if "group_by" in own:
+        own["group_by"] = find_column(table.columns, own["group_by"], Path(path))
+    fit_rows(Path(path).resolve().name, list(table.rows), table.text_column, Flags(**own), settings)
+
+
+COMMAND = Command(run, ["INPUT"], [Flags, Reading, Settings])

@@ -1,0 +1,74 @@
+"""`jaxtopics label`."""
+
+import json
+from collections import deque
+from dataclasses import dataclass
+from itertools import chain, tee
+from pathlib import Path
+
+from jaxtopics.cli.command import Command, check_out
+from jaxtopics.cli.runtime import Launch, start_jax
+from jaxtopics.errors import require
+from jaxtopics.settings import NAME, Labeling, Reading, option
+
+
+@dataclass(frozen=True)
+class Flags(Launch):
+    out: str | None = option(
+        None, NAME, "A .csv or .jsonl file to write. Without it, JSON Lines go to stdout."
+    )
+    labeler: str | None = option(
+        None, NAME, "A folder from train_labeler, in place of the model that we ship."
+    )
+    candidates: str | None = option(
+        None, NAME, "A file of your own phrases, one a line, to rank in place of noun phrases."
+    )
+
+
+def run(path: str | None, own: dict, reading: dict, labeling: dict) -> None:
+    """Give each document a title and a few topic phrases. With no INPUT, read standard input."""
+    from jaxtopics.corpus.files import read_lines, read_table
+    from jaxtopics.folders import check_file, publish_file
+    from jaxtopics.report.tables import with_input_columns, write_csv
+
+    flags = Flags(**own)
+    Labeling(**labeling)
+    out = check_file(check_out(flags.out, path, flags.candidates)) if flags.out else None
+    require(not flags.candidates or Path(flags.candidates).is_file(), f"There is no file {flags.candidates}.")
+    candidates = list(read_lines(Path(flags.candidates))) if flags.candidates else None
+    table = read_table(path or "-", Reading(**reading))
+
+    from jaxtopics.titlepath import Labeler
+
+    writes = start_jax(flags.distributed)
+    rows, again = tee(table.rows)
+    labels = Labeler.load(flags.labeler).stream(map(table.text, again), candidates=candidates, **labeling)
+    results = enumerate(zip(rows, labels, strict=True))
+    lines = (
+        json.dumps(
+            {"row": number, "title": title, "topics": [phrase._asdict() for phrase in topics]},
+            ensure_ascii=False,
+        )
+        for number, (_, (title, topics)) in results
+    )
+    if not writes:
+        deque(results, maxlen=0)
+    elif out is None:
+        for line in lines:
+            print(line)
+    else:
+        with publish_file(out) as draft:
+            if out.suffix.lower() in (".jsonl", ".json", ".ndjson"):
+                with draft.open("w", encoding="utf-8") as stream:
+                    stream.writelines(line + "\n" for line in lines)
+            else:
+                cells = (
+                    [number, title, "; ".join(phrase.text for phrase in topics), *table.cells(row)]
+                    for number, (row, (title, topics)) in results
+                )
+                write_csv(
+                    draft, chain([with_input_columns(["row", "title", "topics"], table.columns)], cells)
+                )
+
+
+COMMAND = Command(run, ["[INPUT]"], [Flags, Reading, Labeling])

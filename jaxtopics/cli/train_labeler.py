@@ -1,0 +1,41 @@
+"""`jaxtopics train_labeler`."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from jaxtopics.cli.command import Command, check_out
+from jaxtopics.cli.runtime import start_jax
+from jaxtopics.errors import require
+from jaxtopics.settings import NAME, LabelerTraining, Reading, option
+
+
+@dataclass(frozen=True)
+class Flags:
+    out: str | None = option(None, NAME, "The folder to write. The same command resumes a run that stopped.")
+    title_column: str = option("title", NAME, "The column or key that holds the title.")
+
+
+def run(path: str, own: dict, reading: dict, training: dict) -> None:
+    """Train a span model on (title, text) pairs: a table, or a folder of tables."""
+    from jaxtopics.corpus.columns import find_column
+    from jaxtopics.corpus.files import is_table, read_table
+    from jaxtopics.corpus.texts import as_texts
+
+    flags, settings = Flags(**own), LabelerTraining(**training)
+    out = check_out(flags.out, path)
+    files = sorted(filter(is_table, Path(path).iterdir())) if Path(path).is_dir() else [Path(path)]
+    require(files, f"The folder {path} has no tables of titles and texts.")
+    pairs: list[tuple[str, str]] = []
+    for file in files:
+        table = read_table(file, Reading(**reading))
+        column, rows = find_column(table.columns, flags.title_column, file), list(table.rows)
+        pairs += zip(as_texts(row.get(column) for row in rows), as_texts(map(table.text, rows)), strict=True)
+
+    from jaxtopics.titlepath import train_labeler
+
+    start_jax()
+    print(json.dumps(train_labeler(pairs, out, settings)))
+
+
+COMMAND = Command(run, ["PAIRS"], [Flags, Reading, LabelerTraining])

@@ -1,0 +1,82 @@
+"""Name each topic with a phrase from the title paths of its most typical documents."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from jaxtyping import Int
+
+from jaxtopics.corpus.language import stemmer, stop_words
+from jaxtopics.corpus.tokens import JOINER, Tokens, split_text
+from jaxtopics.titlepath import Labeler
+
+OPENING = 500  # characters of a document that are labelled
+PHRASES = 6  # from each document
+MAX_WORDS = 4
+
+
+@dataclass
+class _Candidate:
+    votes: float = 0.0
+    spellings: Counter[str] = field(default_factory=Counter)
+
+
+def _opening(text: str) -> str:
+    return (
+        text if len(text) <= OPENING else text[:OPENING].rsplit(None, 1)[0] if text[:OPENING].strip() else ""
+    )
+
+
+def _fit(documents: np.ndarray, labels: np.ndarray, topic: int) -> float:
+    """How much of the topic the phrase covers, and how far it is this topic's alone."""
+    inside = np.count_nonzero(labels[documents] == topic)
+    coverage, precision = (
+        max(inside - 0.9, 0) / np.count_nonzero(labels == topic),
+        inside / (len(documents) + 1),
+    )
+    return coverage**0.8 * precision**0.8
+
+
+def name_topics(
+    typical: list[list[str]],
+    top_words: list[list[str]],
+    fallbacks: list[str],
+    tokens: Tokens,
+    labels: Int[np.ndarray, " documents"],
+    unwanted: Sequence[str] = (),
+) -> list[str]:
+    """Distinct names. A good one is near many titles, common in its topic, rare outside it, and in its words."""
+    stem, ignored = stemmer(["en"]), stop_words("en")
+    banned = {JOINER.join(split_text(entry)) for entry in unwanted}
+    labelled = iter(Labeler.load().label([_opening(text) for texts in typical for text in texts], PHRASES))
+    ranked = []
+    for topic, texts in enumerate(typical):
+        candidates: dict[str, _Candidate] = defaultdict(_Candidate)
+        for phrase in (phrase for _ in texts for phrase in next(labelled)):
+            words = split_text(phrase.text)
+            if (
+                0 < len(words) <= MAX_WORDS
+                and not ignored.issuperset(words)
+                and banned.isdisjoint([*words, JOINER.join(words)])
+            ):
+                candidates[JOINER.join(words)].votes += phrase.score
+                candidates[JOINER.join(words)].spellings[" ".join(phrase.text.split())] += 1
+        shown = {part for word in top_words[topic] for part in stem(word).split(JOINER)}
+        for term, candidate in candidates.items():
+            stems = [stem(word) for word in term.split(JOINER) if word not in ignored]
+            merit = (
+                candidate.votes**0.3
+                * _fit(np.unique(tokens.documents[tokens.find(term)]), labels, topic)
+                * (0.3 + np.mean([part in shown for part in stems]))
+                * (2.2 if len(stems) > 1 else 1.0)
+            )
+            ranked.append((merit, topic, frozenset(stems), candidate.spellings.most_common(1)[0][0]))
+
+    names: dict[int, str] = {}
+    taken = set()
+    for merit, topic, key, spelling in sorted(ranked, key=lambda entry: -entry[0]):
+        if merit > 0 and topic not in names and key not in taken:
+            names[topic] = spelling[0].upper() + spelling[1:] if spelling.split()[0].islower() else spelling
+            taken.add(key)
+    return [names.get(topic, fallback) for topic, fallback in enumerate(fallbacks)]

@@ -1,0 +1,89 @@
+"""Turn settings into a training run, and set aside seeds that diverge."""
+
+import hashlib
+import logging
+import math
+from pathlib import Path
+
+import jax
+import numpy as np
+
+from jaxtopics import __version__, guide, ntm
+from jaxtopics.errors import require
+from jaxtopics.fitting.documents import Documents
+from jaxtopics.fitting.seeds import Guidance, make_parts, train_seeds
+from jaxtopics.ntm.coherence import Npmi
+from jaxtopics.settings import Settings
+from jaxtopics.storage import Snapshots
+
+logger = logging.getLogger(__name__)
+
+STEPS, MIN_EPOCHS = 600, 2  # of the default schedule
+
+
+def schedule(settings: Settings, documents: int) -> tuple[int, int]:
+    """The epochs, and how many of them are the warm-up."""
+    epochs = settings.epochs or max(MIN_EPOCHS, math.ceil(STEPS / math.ceil(documents / settings.batch_size)))
+    return epochs, epochs // 2 if settings.warmup_epochs is None else settings.warmup_epochs
+
+
+def _guidance(
+    seeds: range, documents: Documents, neighbourhood: guide.Neighbourhood, topics: int
+) -> Guidance:
+    """Each seed clusters the documents for itself. Its topics start as its clusters' salient words."""
+    anchors = np.stack(
+        [guide.Clustering(neighbourhood.positions, seed, topics).labels(topics) for seed in seeds]
+    )
+    betas = np.sqrt(
+        [guide.salience(documents.counts, labels, topics) for labels in anchors], dtype=np.float32
+    )
+    betas -= betas.mean(axis=1, keepdims=True)
+    return Guidance(betas / betas.max(axis=2, keepdims=True).clip(1e-6), anchors)
+
+
+def _identity(settings: Settings, documents: Documents, npmi: Npmi | None) -> str:
+    """Differs whenever the run would."""
+    digest = hashlib.sha256(repr((__version__, settings, jax.default_backend(), jax.device_count())).encode())
+    counts = documents.counts
+    for array in jax.tree.leaves((counts.data, counts.indices, counts.indptr, documents.embeddings, npmi)):
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
+
+
+def train(
+    documents: Documents,
+    neighbourhood: guide.Neighbourhood | None,
+    config: ntm.Config,
+    npmi: Npmi | None,
+    settings: Settings,
+    resume_dir: Path | None,
+) -> dict[int, ntm.Fitted]:
+    """The networks by seed. Without a `neighbourhood`, training is the paper's."""
+    seeds = range(settings.seed, settings.seed + settings.num_seeds)
+    epochs, warmup_epochs = schedule(settings, documents.counts.shape[0])
+    hyper = ntm.Hyper(
+        learning_rate=settings.learning_rate,
+        lambda_a=settings.lambda_a,
+        lambda_d=settings.balance,
+        warmup_epochs=warmup_epochs,
+        alpha=settings.alpha,
+    )
+    targets, guidance = None, Guidance()
+    if neighbourhood is not None:
+        hyper = hyper._replace(beta1=0.9)
+        targets = guide.neighbour_targets(documents.counts, neighbourhood.neighbours)
+        guidance = _guidance(seeds, documents, neighbourhood, config.num_topics)
+    parts = make_parts(documents.counts, documents.embeddings, targets, settings.batch_size)
+    snapshots = Snapshots(resume_dir, _identity(settings, documents, npmi)) if resume_dir else None
+    networks = dict(
+        zip(seeds, train_seeds(seeds, parts, config, hyper, npmi, epochs, guidance, snapshots), strict=True)
+    )
+
+    sound = {
+        seed: own for seed, own in networks.items() if all(np.isfinite(x).all() for x in jax.tree.leaves(own))
+    }
+    diverged = ", ".join(str(seed) for seed in networks if seed not in sound)
+    require(sound, f"Training diverged for every seed ({diverged}). Lower --learning_rate or --lambda_a.")
+    if diverged:
+        logger.warning("Seed %s diverged and is left out. A lower --learning_rate may help.", diverged)
+    return sound

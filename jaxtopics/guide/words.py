@@ -1,0 +1,42 @@
+"""Choose each topic's words from its own documents, with W_D as the penalty.
+
+The decoder's batch norm gives every word the same variance, so beta alone says little about how common a word
+is in a topic, and its ranking is noisy. Counting the topic's documents is steadier.
+"""
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jaxtyping import Array, Float, Int
+from scipy import sparse
+
+from jaxtopics import ntm
+from jaxtopics.guide.clusters import membership
+from jaxtopics.ntm.coherence import Npmi
+
+SHOWN = 10
+PENALTY = 30.0  # on W_D, against log-salience
+FLATNESS = 0.15  # scales the scores that W_D sees, so that all the shown words count nearly alike
+ROUNDS = 5
+
+
+def salience(
+    counts: sparse.csr_array, labels: Int[np.ndarray, " documents"], topics: int
+) -> Float[np.ndarray, "topics words"]:
+    """p log(1 + p / q), for a word's share p of a topic and q of the corpus. A document counts a word once."""
+    uses = (membership(labels, topics) @ counts.sign()).toarray()
+    within = uses / uses.sum(axis=1, keepdims=True).clip(1)
+    return within * np.log1p(within * uses.sum() / uses.sum(axis=0).clip(1))
+
+
+@jax.jit
+def refine_words(
+    scores: Float[Array, "topics words"], npmi: Npmi, lambda_d: float
+) -> Float[Array, "topics words"]:
+    """Settle on `scores - PENALTY * W_D`, where W_D follows the words that this itself puts on top."""
+
+    def settle(round: int, current: Array) -> Array:
+        target = scores - PENALTY * ntm.diversity_weight(FLATNESS * current, npmi, lambda_d, SHOWN)
+        return jnp.where(round == 0, target, (current + target) / 2)
+
+    return jax.lax.fori_loop(0, ROUNDS, settle, scores)

@@ -1,0 +1,82 @@
+"""The numbers behind the page's map, curve and table of groups."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Float, Int
+
+WIDTH, HEIGHT = 640, 480  # of the map
+MAX_GROUPS = 24
+
+
+class Map(NamedTuple):
+    centres: Float[np.ndarray, "topics 2"]
+    radii: Float[np.ndarray, " topics"]
+
+
+def topic_map(weights: Float[np.ndarray, "documents topics"], shares: Float[np.ndarray, " topics"]) -> Map:
+    """Circles, with areas by share, that lie close where topics rise and fall together over documents."""
+    logits = np.log(weights[:: max(1, len(weights) // 20_000)].clip(1e-9)).astype(float)
+    logits -= logits.mean(axis=1, keepdims=True)
+    logits -= logits.mean(axis=0)
+    logits /= np.linalg.norm(logits, axis=0).clip(1e-12)
+    values, vectors = np.linalg.eigh(logits.T @ logits)
+    centres = vectors[:, -2:][:, ::-1] * np.sqrt(values[-2:][::-1].clip(0))
+    centres += np.random.default_rng(0).normal(0, 1e-3, centres.shape)
+    radii = np.sqrt(shares * 0.22 * WIDTH * HEIGHT / np.pi).clip(min(11, 160 / np.sqrt(len(shares))), 70)
+    size = np.array([WIDTH, HEIGHT])
+    centres = (0.1 + 0.8 * (centres - centres.min(axis=0)) / np.ptp(centres, axis=0)) * size
+    for _ in range(min(200, 20_000 // len(shares))):  # push overlapping circles apart
+        offsets = centres[:, None] - centres[None]
+        distances = np.linalg.norm(offsets, axis=2).clip(1e-6)
+        overlaps = (radii[:, None] + radii[None] + 4 - distances).clip(0)
+        centres += 0.3 * np.sum(offsets * (overlaps / distances)[..., None], axis=1)
+        centres = centres.clip(radii[:, None] + 2, size - radii[:, None] - 2)
+    return Map(centres, radii)
+
+
+def curve_points(curve: list[dict]) -> list[dict]:
+    """Each point with `x` and `y` from 0 to 1: the number of topics on a log scale, and its score."""
+    sizes, scores = (
+        np.log([point["num_topics"] for point in curve]),
+        np.array([point["score"] for point in curve]),
+    )
+    xs, ys = (sizes - sizes[0]) / max(np.ptp(sizes), 1e-9), scores / max(scores.max(), 1e-9)
+    return [point | {"x": x, "y": y} for point, x, y in zip(curve, xs, ys, strict=True)]
+
+
+class Groups(NamedTuple):
+    names: list[str]
+    sizes: Int[np.ndarray, " groups"]
+    shares: Float[np.ndarray, "topics groups"]  # each column sums to 1
+
+
+def _group_names(values: list[str]) -> dict[str, str]:
+    """Each value's group, in the order shown. Many numbers become ranges; the rarest of many labels, "(others)"."""
+    uses = Counter(value for value in values if value)
+    try:
+        ordered, ranged = sorted(uses, key=float), True
+    except ValueError:
+        ordered = sorted(uses)
+        ranged = all(value[:4].isdigit() and value[4:5] == "-" for value in ordered)  # ISO dates
+    if ranged:
+        ranges = np.array_split(
+            np.array(ordered, object),
+            max(1, min(len(ordered), MAX_GROUPS if len(ordered) <= MAX_GROUPS else 12)),
+        )
+        groups = {value: f"{run[0]}–{run[-1]}" if len(run) > 1 else value for run in ranges for value in run}
+    else:
+        common = dict(uses.most_common(MAX_GROUPS))
+        groups = {value: value for value in ordered if value in common}
+        groups |= {value: "(others)" for value in ordered if value not in common}
+    return groups | ({"": "(blank)"} if "" in values else {})
+
+
+def group_shares(values: np.ndarray, labels: Int[np.ndarray, " documents"], topics: int) -> Groups:
+    cells = [value.strip() for value in values]
+    groups = _group_names(cells)
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(groups.values()))}
+    counts = np.zeros((topics, len(numbers)), int)
+    np.add.at(counts, (labels, [numbers[groups[cell]] for cell in cells]), 1)
+    return Groups(list(numbers), counts.sum(axis=0), counts / counts.sum(axis=0))
