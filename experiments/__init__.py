@@ -1,0 +1,1 @@
+"""Launches for the papers' tables and figures, gradient checks, quality and speed."""

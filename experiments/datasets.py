@@ -1,0 +1,108 @@
+"""The public corpora, from `--data_dir` or else from their homes."""
+
+import gzip
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from absl import flags
+from platformdirs import user_cache_path
+
+from jaxtopics import Embedder, InputError
+
+DATA_DIR = flags.DEFINE_string(
+    "data_dir",
+    os.environ.get("JAXTOPICS_DATA"),
+    "Holds corpora/, keyphrases/ and vectors/. Missing corpora are downloaded.",
+)
+HOST = "https://raw.githubusercontent.com"
+_PAPER = "raymondzmc/Topic-Model-Diversity-Aware-Coherence-Loss/HEAD/resources"
+_STTM = "qiang2100/STTM/HEAD/dataset"
+
+
+class Source(NamedTuple):
+    address: str
+    lines: int
+    sha256: str | None = None  # where our copy is known to be the same file
+
+
+SOURCES = {
+    "20ng/prepared.txt": Source(
+        f"{_PAPER}/20news_prep.txt",
+        18_173,
+        "c804ac93ef81a40c50631d34f6c6c0c8a11ddf024d8b46c3eff3b774962d8002",
+    ),
+    "20ng/texts.txt": Source(f"{_PAPER}/20news_unprep.txt", 18_173),
+    "wiki20k/prepared.txt": Source(
+        f"{_PAPER}/dbpedia_sample_abstract_20k_prep.txt",
+        20_000,
+        "75a22516eb0e24e25f6fc14d98b8c76a6d6ea9b9360537f5ac98f876cca9fefb",
+    ),
+    "googlenews/prepared.txt": Source(f"{_STTM}/GoogleNews.txt", 11_108),
+    "googlenews/labels.txt": Source(f"{_STTM}/GoogleNews_LABEL.txt", 11_108),
+    "stackoverflow/prepared.txt": Source(f"{_STTM}/StackOverflow.txt", 16_407),
+    "stackoverflow/labels.txt": Source(f"{_STTM}/StackOverflow_label.txt", 16_407),
+}
+NAMES = ("20ng", "wiki20k", "googlenews", "stackoverflow")
+
+
+def local(name: str) -> Path | None:
+    """A file under `--data_dir`, gzipped or not, if it is there."""
+    paths = [Path(DATA_DIR.value) / f"{name}{ending}" for ending in ("", ".gz")] if DATA_DIR.value else []
+    return next((path for path in paths if path.exists()), None)
+
+
+def _lines(path: Path) -> list[str]:
+    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    return [line.rstrip("\r") for line in content.decode().removesuffix("\n").split("\n")]
+
+
+def download(source: Source, folder: Path, host: str = HOST) -> Path:
+    """Fetch a file once. It is checked by checksum where we know one, and by its number of lines."""
+    import pooch
+
+    name = f"{hashlib.sha256(source.address.encode()).hexdigest()[:8]}-{Path(source.address).name}"
+    try:
+        path = Path(pooch.retrieve(f"{host}/{source.address}", source.sha256, name, folder))
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"Could not download {source.address} intact. Pass a --data_dir that holds it."
+        ) from error
+    if (lines := len(_lines(path))) != source.lines:
+        path.unlink()
+        raise InputError(
+            f"{source.address} has {lines:,} lines, not {source.lines:,}. Pass a --data_dir that holds it."
+        )
+    return path
+
+
+def corpus_lines(corpus: str, file: str = "prepared.txt") -> list[str]:
+    name = f"{corpus}/{file}"
+    if path := local(f"corpora/{name}"):
+        return _lines(path)
+    if name not in SOURCES:
+        raise InputError(f"corpora/{name} has no download. Pass a --data_dir that holds it.")
+    return _lines(download(SOURCES[name], user_cache_path("jaxtopics") / "datasets"))
+
+
+def raw_texts(corpus: str) -> list[str]:
+    """What an encoder reads: the posts of 20 Newsgroups, and the others' prepared text."""
+    return corpus_lines(corpus, "texts.txt" if corpus == "20ng" else "prepared.txt")
+
+
+def minilm(corpus: str) -> np.ndarray:
+    if path := local(f"corpora/{corpus}/minilm.npy"):
+        return np.load(path).astype(np.float32)
+    return Embedder().embed(raw_texts(corpus))
+
+
+def keyphrases(name: str, split: str) -> list[dict]:
+    """`split` is test, or dev. Only Inspec's protocol gives the title, joined to the abstract."""
+    path = local(f"keyphrases/{name}.jsonl")
+    if path is None:
+        raise InputError(f"Pass a --data_dir that holds keyphrases/{name}.jsonl.gz.")
+    rows = [row for row in map(json.loads, _lines(path)) if row["split"] == split]
+    return [row | {"text": f"{row['title']}. {row['text']}"} for row in rows] if name == "inspec" else rows
