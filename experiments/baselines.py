@@ -83,9 +83,7 @@ def bertopic(corpus: Corpus, topics: int, seed: int) -> Run:
     labels, _ = model.fit_transform(corpus.texts, corpus.embeddings)
     scores = model.c_tf_idf_.toarray()[int(-1 in labels) :]
     if -1 in labels:
-        labels = model.reduce_outliers(
-            corpus.texts, labels, strategy="embeddings", embeddings=corpus.embeddings
-        )
+        labels = model.reduce_outliers(corpus.texts, labels, strategy="embeddings", embeddings=corpus.embeddings)
     return Run(_ranked(scores, corpus.words), np.array(labels))
 
 

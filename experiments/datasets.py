@@ -68,9 +68,7 @@ def download(source: Source, folder: Path, host: str = HOST) -> Path:
     try:
         path = Path(pooch.retrieve(f"{host}/{source.address}", source.sha256, name, folder))
     except (OSError, ValueError) as error:
-        raise InputError(
-            f"Could not download {source.address} intact. Pass a --data_dir that holds it."
-        ) from error
+        raise InputError(f"Could not download {source.address} intact. Pass a --data_dir that holds it.") from error
     if (lines := len(_lines(path))) != source.lines:
         path.unlink()
         raise InputError(

@@ -39,8 +39,7 @@ def position_frequency(path: Any) -> list[str]:
 def constant_path(path: Any) -> list[str]:
     """Our ranking, with every word equally near the path."""
     flat = [
-        trace._replace(cover=np.full_like(trace.cover, 0.01), spans=np.ones_like(trace.spans))
-        for trace in path.traces
+        trace._replace(cover=np.full_like(trace.cover, 0.01), spans=np.ones_like(trace.spans)) for trace in path.traces
     ]
     return ranked(replace(path, traces=flat))
 

@@ -57,8 +57,7 @@ def errors(seed: int = 0, topics: int = 6, words: int = 40) -> dict[str, float]:
             ),
         }
         return {
-            name: float(np.abs(ours - theirs).max() / np.abs(theirs).max())
-            for name, (ours, theirs) in pairs.items()
+            name: float(np.abs(ours - theirs).max() / np.abs(theirs).max()) for name, (ours, theirs) in pairs.items()
         }
 
 
@@ -73,9 +72,7 @@ def main() -> int:
     for name, error in found.items():
         print(f"{name:<40}{error:>10.1e}{broken[name]:>24.1e}")
     passed = all(error < TOLERANCE for error in found.values()) and max(broken.values()) > TOLERANCE
-    print(
-        f"{'Passed' if passed else 'FAILED'}: as built must be under {TOLERANCE:.0e}, and the other must not."
-    )
+    print(f"{'Passed' if passed else 'FAILED'}: as built must be under {TOLERANCE:.0e}, and the other must not.")
     return int(not passed)
 
 

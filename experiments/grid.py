@@ -21,9 +21,7 @@ BATCH = flags.DEFINE_integer("batch_size", 64, "The authors' program used 64; th
 LAMBDA_A = flags.DEFINE_float("lambda_a", 40_000, "Multiplies Eq. 5 as printed.")
 LAMBDA_D = flags.DEFINE_float("lambda_d", 0.7, "The balance of W_D.")
 ENCODER = flags.DEFINE_string("encoder", "sentence-transformers/all-mpnet-base-v2", "The sentence encoder.")
-VECTORS = flags.DEFINE_string(
-    "vectors", None, "Word vectors for WE. By default, vectors/glove-50d.bin in --data_dir."
-)
+VECTORS = flags.DEFINE_string("vectors", None, "Word vectors for WE. By default, vectors/glove-50d.bin in --data_dir.")
 
 MEASURES = {"npmi": "NPMI", "we": "WE", "irbo": "I-RBO", "tu": "TU"}
 TITLES = {"lda": "LDA", "prodlda": "ProdLDA", "combined": "CombinedTM", "zeroshot": "ZeroShotTM"}
@@ -45,9 +43,7 @@ def _embeddings(dataset: str, encoder: str) -> np.ndarray:
     return Embedder(encoder, max_tokens=128).embed(datasets.raw_texts(dataset)[: len(texts(dataset))])
 
 
-def settings(
-    dataset: str, model: str, loss: str, num_topics: int, lambda_d: float | None = None
-) -> dict[str, Any]:
+def settings(dataset: str, model: str, loss: str, num_topics: int, lambda_d: float | None = None) -> dict[str, Any]:
     """All that a cell depends on. W_C is W_D at 0.5, so the tables share such cells."""
     own = {
         "dataset": dataset,
@@ -90,10 +86,7 @@ def topics(own: dict[str, Any]) -> list[list[list[str]]]:
 
     def compute() -> list[list[list[str]]]:
         if own["model"] == "lda":
-            return [
-                _lda(own["dataset"], own["num_topics"], own["seed"] + seed)
-                for seed in range(own["num_seeds"])
-            ]
+            return [_lda(own["dataset"], own["num_topics"], own["seed"] + seed) for seed in range(own["num_seeds"])]
         return [seed.top_words() for seed in fit(**own)[0].seeds_]
 
     return launch.cell(own, compute)
@@ -103,9 +96,7 @@ def score(dataset: str, by_size: Sequence[list]) -> dict[str, list[float]]:
     """Each measure for each seed, as a mean over the values of K. `by_size` has the seeds' topics for each."""
     vectors = VECTORS.value or datasets.local("vectors/glove-50d.bin")
     scored = [
-        evaluate(
-            seeds, texts(dataset), pretokenized=True, counting="gensim", measures=["npmi"], vectors=vectors
-        )
+        evaluate(seeds, texts(dataset), pretokenized=True, counting="gensim", measures=["npmi"], vectors=vectors)
         for seeds in by_size
     ]
     return {

@@ -16,9 +16,7 @@ from jaxtopics import Labeler
 SETS = flags.DEFINE_list("sets", "duc2001,guardian,inspec", "The keyphrase sets.")
 SPLIT = flags.DEFINE_enum("split", "test", ["test", "dev"], "Choose settings on dev. DUC-2001 has only test.")
 PEERS = flags.DEFINE_list("peers", "YAKE,KeyBERT", "The peers to run.")
-PEER_LIMIT = flags.DEFINE_integer(
-    "keybert_limit", None, "Run KeyBERT, which is slow, on only so many documents."
-)
+PEER_LIMIT = flags.DEFINE_integer("keybert_limit", None, "Run KeyBERT, which is slow, on only so many documents.")
 LABELER = flags.DEFINE_string("labeler", None, "A folder from train_labeler.")
 
 _stem = cache(PorterStemmer().stem)
@@ -26,9 +24,7 @@ _stem = cache(PorterStemmer().stem)
 
 def f1(found: list[str], gold: list[str]) -> float:
     """Phrases are lower-cased and stemmed, and count once. Precision is over those returned; all gold ones count."""
-    ours, theirs = (
-        {" ".join(map(_stem, phrase.lower().split())) for phrase in phrases} for phrases in (found, gold)
-    )
+    ours, theirs = ({" ".join(map(_stem, phrase.lower().split())) for phrase in phrases} for phrases in (found, gold))
     return 2 * len(ours & theirs) / max(1, len(ours) + len(theirs))
 
 
@@ -45,9 +41,7 @@ def _peer_scores(peer: str, rows: list[dict]) -> list[float]:
 
 def main() -> None:
     labeler = Labeler.load(LABELER.value)
-    scores: dict[str, dict[str, list[float]]] = {
-        method: {} for method in [*extractors.FROM_PATH, *PEERS.value]
-    }
+    scores: dict[str, dict[str, list[float]]] = {method: {} for method in [*extractors.FROM_PATH, *PEERS.value]}
     for name in SETS.value:
         rows = evenly(datasets.keyphrases(name, SPLIT.value), 8 if launch.QUICK.value else None)
         for path, row in zip(labeler.paths(row["text"] for row in rows), rows, strict=True):

@@ -17,9 +17,7 @@ from absl import app, flags
 
 from jaxtopics import InputError, __version__
 
-OUT = flags.DEFINE_string(
-    "out", "results", "The folder for results. A run resumes from the cells that it holds."
-)
+OUT = flags.DEFINE_string("out", "results", "The folder for results. A run resumes from the cells that it holds.")
 QUICK = flags.DEFINE_bool("quick", False, "A tiny run, to see that the launch works.")
 LIBRARIES = (
     "jax flax optax numpy scipy scikit-learn gensim tomotopy torch contextualized-topic-models "

@@ -57,9 +57,7 @@ def _run(dataset: str, method: str, seed: int) -> dict:
     start = time.perf_counter()
     run = baselines.METHODS[method](corpus, 5 if launch.QUICK.value else TOPICS[dataset], seed)
     seconds, words = time.perf_counter() - start, [shown(ranking) for ranking in run.rankings]
-    own, held_out = (
-        evaluate(words, texts, pretokenized=True, measures=["npmi"]) for texts in (corpus.texts, other)
-    )
+    own, held_out = (evaluate(words, texts, pretokenized=True, measures=["npmi"]) for texts in (corpus.texts, other))
     agreement = metrics.nmi(labels, run.topics), metrics.purity(labels, run.topics)
     return {
         "words": words,
@@ -76,9 +74,7 @@ def main() -> None:
             launch.cell(own | {"seed": seed}, partial(_run, dataset, method, seed))
             for seed in range(0, 100 * RUNS.value, 100)
         ]
-        stability = [
-            word_stability(first["words"], second["words"]) for first, second in combinations(runs, 2)
-        ]
+        stability = [word_stability(first["words"], second["words"]) for first, second in combinations(runs, 2)]
         measures = [*zip(*(run["scores"] for run in runs), strict=True), stability]
         rows.append(
             [

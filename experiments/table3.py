@@ -25,9 +25,7 @@ def main() -> None:
         }
         for value, own in scores.items():
             paper = published.TABLE3.get(value) if (dataset, model) == ("20ng", "zeroshot") else None
-            rows.append(
-                [dataset, grid.TITLES[model], "no loss" if value is None else value, *grid.beside(own, paper)]
-            )
+            rows.append([dataset, grid.TITLES[model], "no loss" if value is None else value, *grid.beside(own, paper)])
             results.append({"dataset": dataset, "model": model, "lambda_d": value, **own})
         for name, panel in panels.items():
             means = [np.mean(scores[value][name]) for value in sweep]

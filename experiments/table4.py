@@ -24,13 +24,8 @@ def _refine(own: dict) -> list[dict]:
     for seed in model.seeds_:
         start, beta = time.perf_counter(), seed.components_
         sets = composite_topics(beta, seed.transform(texts, embeddings=embeddings))
-        words = [
-            [seed.vocabulary_[i] for i in np.argsort(-beta[list(members)].sum(axis=0))[:10]]
-            for members in sets
-        ]
-        npmi = evaluate(words, texts, pretokenized=True, counting="gensim", measures=["npmi"])["per_topic"][
-            "npmi"
-        ]
+        words = [[seed.vocabulary_[i] for i in np.argsort(-beta[list(members)].sum(axis=0))[:10]] for members in sets]
+        npmi = evaluate(words, texts, pretokenized=True, counting="gensim", measures=["npmi"])["per_topic"]["npmi"]
         chosen, gap = select_topics(words, npmi, len(beta), UNIQUENESS.value, TIME_LIMIT.value)
         refined.append(
             {
@@ -45,16 +40,12 @@ def _refine(own: dict) -> list[dict]:
 
 def main() -> None:
     rows, results = [], []
-    for dataset, model, size, loss in product(
-        grid.DATASETS.value, grid.MODELS.value, grid.sizes(), grid.LOSSES.value
-    ):
+    for dataset, model, size, loss in product(grid.DATASETS.value, grid.MODELS.value, grid.sizes(), grid.LOSSES.value):
         own = grid.settings(dataset, model, loss, size)
         refined = launch.cell(own | {"mdkp": [UNIQUENESS.value, TIME_LIMIT.value]}, partial(_refine, own))
         for mdkp, topics in (False, grid.topics(own)), (True, [seed["topics"] for seed in refined]):
             scores = grid.score(dataset, [topics])
-            paper = (
-                published.TABLE4.get((size, loss, mdkp)) if (dataset, model) == ("20ng", "zeroshot") else None
-            )
+            paper = published.TABLE4.get((size, loss, mdkp)) if (dataset, model) == ("20ng", "zeroshot") else None
             gap, seconds = (max(seed[name] for seed in refined) for name in ("gap", "seconds"))
             title = grid.TITLES[model] + grid.SUFFIXES[loss] + " + MDKP" * mdkp
             rows.append(
@@ -67,9 +58,7 @@ def main() -> None:
                 ]
             )
             results.append(own | scores | {"mdkp": refined if mdkp else None})
-    launch.publish(
-        "table4", ["Dataset", "K", "Model", *grid.HEADER, "Largest gap", "Most seconds"], rows, results
-    )
+    launch.publish("table4", ["Dataset", "K", "Model", *grid.HEADER, "Largest gap", "Most seconds"], rows, results)
 
 
 if __name__ == "__main__":

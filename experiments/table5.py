@@ -25,9 +25,7 @@ def main() -> None:
             for loss, words in zip(grid.LOSSES.value, versions, strict=True):
                 shown = ", ".join(word if word in common else f"**{word}**" for word in words)
                 rows.append([dataset, number, grid.TITLES[model] + grid.SUFFIXES[loss], shown])
-                results.append(
-                    {"dataset": dataset, "model": model, "loss": loss, "topic": number, "words": words}
-                )
+                results.append({"dataset": dataset, "model": model, "loss": loss, "topic": number, "words": words})
     launch.publish("table5", ["Dataset", "Topic", "Model", "Words"], rows, results)
 
 

@@ -22,9 +22,7 @@ def peak_gigabytes() -> float:
     status = Path("/proc/self/status")
     if status.exists():  # Linux's rusage would count the parent's peak too
         return int(status.read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e9
-    return (
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-    )
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
 def apart(function: Callable[..., T], *arguments: Any) -> T:

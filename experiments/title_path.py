@@ -40,9 +40,7 @@ def main() -> None:
     figure.savefig(launch.output("title_path.png"), dpi=90)
     shown = [1, 2, 5, 10, 15]
     table = [[step, *(f"{distance:.2f}" for distance in row[shown])] for step, row in enumerate(distances)]
-    launch.publish(
-        "title_path", ["Span index", *(f"Rank {rank}" for rank in shown)], table, distances.tolist()
-    )
+    launch.publish("title_path", ["Span index", *(f"Rank {rank}" for rank in shown)], table, distances.tolist())
 
 
 if __name__ == "__main__":

@@ -40,9 +40,7 @@ def memory() -> int:
 
 def agree(choice: bool) -> bool:
     """The first host's choice, for steps that all hosts must take together."""
-    return (
-        choice if jax.process_count() == 1 else bool(multihost_utils.broadcast_one_to_all(np.array(choice)))
-    )
+    return choice if jax.process_count() == 1 else bool(multihost_utils.broadcast_one_to_all(np.array(choice)))
 
 
 def _sharding(*axes: str) -> NamedSharding:

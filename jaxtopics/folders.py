@@ -49,11 +49,7 @@ def _read_manifest(folder: Path) -> dict[str, list[str]]:
         listed = json.loads((folder / MANIFEST).read_bytes())
     except ValueError as error:
         raise InputError(f"{folder / MANIFEST} is damaged. Choose another folder to write to.") from error
-    return {
-        name: known
-        for name, known in listed.items()
-        if (folder / name).resolve().is_relative_to(folder.resolve())
-    }
+    return {name: known for name, known in listed.items() if (folder / name).resolve().is_relative_to(folder.resolve())}
 
 
 def _write_manifest(folder: Path, manifest: dict[str, list[str]]) -> None:

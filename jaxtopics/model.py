@@ -31,6 +31,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
     >>> model.topics_frame()  # doctest: +SKIP
     """
 
+    _typical: pd.DataFrame | None
+
     def __init__(
         self,
         num_topics: int | str = Settings.num_topics,
@@ -60,11 +62,11 @@ class TopicModel(TransformerMixin, BaseEstimator):
         max_tokens: int | None = None,
         cache: bool = Settings.cache,
     ) -> None:
-        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+        given = dict(locals())
+        for name in self._get_param_names():
+            setattr(self, name, given[name])
 
-    def fit(
-        self, texts: Any, y: Any = None, *, embeddings: Any = None, resume_dir: str | Path | None = None
-    ) -> Self:
+    def fit(self, texts: Any, y: Any = None, *, embeddings: Any = None, resume_dir: str | Path | None = None) -> Self:
         """Find the topics of `texts`.
 
         Args:
@@ -94,7 +96,9 @@ class TopicModel(TransformerMixin, BaseEstimator):
         return weighed.weights
 
     def _adopt(self, result: Result, arguments: dict) -> Self:
-        self.result_, self._arguments, self._typical, self._seeds = result, arguments, None, None
+        self.result_, self._arguments = result, arguments
+        self._typical = None
+        self._seeds: list[TopicModel] = []
         return self
 
     @property
@@ -128,11 +132,9 @@ class TopicModel(TransformerMixin, BaseEstimator):
     def seeds_(self) -> list["TopicModel"]:
         """Each seed's own model, with its topics in its own order."""
         result = self._result
-        if self._seeds is None:
-            arguments = [self._arguments | {"seed": seed, "num_seeds": 1} for seed in result.seeds]
-            self._seeds = [
-                TopicModel(**own)._adopt(result.seed_alone(i), own) for i, own in enumerate(arguments)
-            ]
+        if not self._seeds:
+            arguments: list[dict] = [self._arguments | {"seed": seed, "num_seeds": 1} for seed in result.seeds]
+            self._seeds = [TopicModel(**own)._adopt(result.seed_alone(i), own) for i, own in enumerate(arguments)]
         return self._seeds
 
     @property
@@ -148,9 +150,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
             "scores": result.topics.scores,
             "seeds": [
                 {"seed": seed, **topics.scores, "loss": float(network.losses[-1])}
-                for seed, topics, network in zip(
-                    result.seeds, result.seed_topics, result.networks, strict=True
-                )
+                for seed, topics, network in zip(result.seeds, result.seed_topics, result.networks, strict=True)
             ],
             **result.record,
         }
@@ -178,9 +178,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         result = self._result
         if texts is None:
             if self._typical is None or n > TYPICAL:
-                raise InputError(
-                    f"Pass texts=: a model keeps {TYPICAL} for each topic after fit, and saves none."
-                )
+                raise InputError(f"Pass texts=: a model keeps {TYPICAL} for each topic after fit, and saves none.")
             return self._typical.groupby("topic").head(n).reset_index(drop=True)
         weighed = weigh(as_texts(texts), embeddings, result)
         return _typical_frame(typical_rows(*weighed, self.components_, n), weighed.texts, weighed.weights)
@@ -194,9 +192,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
             "A name must be some text.",
         )
         renamed.update(names)
-        self.result_ = replace(
-            self.result_, topics=replace(self.result_.topics, names=list(renamed.values()))
-        )
+        self.result_ = replace(self.result_, topics=replace(self.result_.topics, names=list(renamed.values())))
         return self
 
     def save(self, path: str | Path) -> None:

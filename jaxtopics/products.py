@@ -34,9 +34,7 @@ def matmul(
 ) -> Float[Array, "*batch out"]:
     """`x @ w`, with the operands rounded to `dtype` and the sums kept in float32."""
     precision = "highest" if dtype == "float32" else None
-    return jnp.matmul(
-        x.astype(dtype), w.astype(dtype), precision=precision, preferred_element_type=jnp.float32
-    )
+    return jnp.matmul(x.astype(dtype), w.astype(dtype), precision=precision, preferred_element_type=jnp.float32)
 
 
 @matmul.defjvp

@@ -27,7 +27,7 @@ class Kind:
 
 def whole(low: int, high: int = 10**9) -> Kind:
     bounds = f"of {low} or more" if high == 10**9 else f"from {low} to {high:,}"
-    return Kind(f"a whole number {bounds}", lambda x: isinstance(x, Integral) and low <= x <= high, int, int)
+    return Kind(f"a whole number {bounds}", lambda x: isinstance(x, Integral) and low <= int(x) <= high, int, int)
 
 
 def number(description: str, accepts: Callable[[Any], bool]) -> Kind:
@@ -97,15 +97,9 @@ class Settings(Checked):
     num_topics: int | str = option("auto", TOPICS, "How many topics, or auto to choose.")
     num_seeds: int = option(4, whole(1), "How many seeds to train.")
     seed: int = option(0, SEED, "The first seed; the others follow it.")
-    preset: str = option(
-        "default", one_of("default", "paper"), "default, or paper for the published setting."
-    )
-    model: str = option(
-        "zeroshot", one_of("prodlda", "combined", "zeroshot"), "prodlda, combined or zeroshot."
-    )
-    loss: str = option(
-        "diverse", one_of("none", "coherence", "diverse"), "none, coherence (W_C) or diverse (W_D)."
-    )
+    preset: str = option("default", one_of("default", "paper"), "default, or paper for the published setting.")
+    model: str = option("zeroshot", one_of("prodlda", "combined", "zeroshot"), "prodlda, combined or zeroshot.")
+    loss: str = option("diverse", one_of("none", "coherence", "diverse"), "none, coherence (W_C) or diverse (W_D).")
     epochs: int | None = option(None, whole(1), "Passes over the corpus; by default, set by its size.")
     batch_size: int = option(200, whole(2), "The most documents in a batch.")
     lambda_a: float = option(2e5, number("0 or more", lambda x: x >= 0), "Multiplies Eq. 5 as printed.")
@@ -121,17 +115,11 @@ class Settings(Checked):
     dropout: float = option(0.2, number("at least 0 and under 1", lambda x: 0 <= x < 1), "The dropout rate.")
     alpha: float = option(1.0, POSITIVE, "The Dirichlet that the prior starts from.")
     pretokenized: bool = option(False, SWITCH, "Split on white space, keep every token and join no phrases.")
-    stop_words: tuple[str, ...] = option(
-        (), several(NAME), "Words to leave out besides ours, separated by commas."
-    )
+    stop_words: tuple[str, ...] = option((), several(NAME), "Words to leave out besides ours, separated by commas.")
     min_df: float | None = option(None, FREQUENCY, "Leave out words in fewer documents: a count, or a share.")
     max_df: float | None = option(None, FREQUENCY, "Leave out words in more documents: a count, or a share.")
-    vocabulary_size: int | None = option(
-        None, whole(2, MAX_VOCABULARY), "Keep only this many of the commonest words."
-    )
-    counting: str = option(
-        "exact", one_of("exact", "gensim"), "How windows are counted for NPMI: exact or gensim."
-    )
+    vocabulary_size: int | None = option(None, whole(2, MAX_VOCABULARY), "Keep only this many of the commonest words.")
+    counting: str = option("exact", one_of("exact", "gensim"), "How windows are counted for NPMI: exact or gensim.")
     encoder: str | None = option(None, NAME, "The sentence encoder: a hub name or a folder.")
     max_tokens: int = option(MAX_TOKENS, whole(8), "How much of a text the encoder reads.")
     cache: bool = option(True, SWITCH, "Keep embeddings on disk between runs.")

@@ -4,10 +4,7 @@ import hashlib
 import json
 import logging
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import jax
 import numpy as np
@@ -22,16 +19,28 @@ INDEX = "model.json"
 FORMATS = {"topic model": 1, "labeler": 1, "snapshot": 1}  # the version that we write of each
 
 
-@contextmanager
-def _orbax() -> Iterator[Any]:
-    """Orbax, working for this process alone: it would otherwise wait for every host."""
+def _write_arrays(path: Path, arrays: dict) -> None:
+    """By the first host alone. Orbax's v1 `save` waits for every host whatever it is told, so this uses v0."""
+    from orbax import checkpoint as orbax
+
+    alone = orbax.options.MultiprocessingOptions(active_processes={0})
+    handler = orbax.PyTreeCheckpointHandler(multiprocessing_options=alone)
+    try:
+        orbax.Checkpointer(handler, multiprocessing_options=alone).save(path, jax.tree.map(np.asarray, arrays))
+    except ValueError as error:  # how Orbax's store reports a full disk
+        raise OSError(f"could not write the model: {str(error).split(' [')[0]}") from error
+    for marker in path.rglob("commit_success.txt"):  # Orbax writes this machine's path in it
+        marker.write_text("")
+
+
+def _read_arrays(path: Path) -> dict:
     from orbax.checkpoint.experimental import v1 as orbax
 
     context = orbax.Context()
     context.multiprocessing.primary_host = jax.process_index()
     context.multiprocessing.active_processes = {jax.process_index()}
     with context:
-        yield orbax
+        return orbax.load(path)
 
 
 def _checksum(index: dict) -> str:
@@ -42,14 +51,9 @@ def save(folder: Path, kind: str, arrays: dict, facts: dict, files: dict[str, st
     """Save atomically: the new contents get a new name, and replacing the index switches over to them."""
     if jax.process_index() != 0:
         return
-    with publish_folder(folder) as staging, _orbax() as orbax:
+    with publish_folder(folder) as staging:
         contents = staging.resolve() / f"contents-{uuid.uuid4().hex[:8]}"
-        try:
-            orbax.save(contents / "arrays", jax.tree.map(np.asarray, arrays))
-        except ValueError as error:  # how Orbax's store reports a full disk
-            raise OSError(f"could not write to {folder}: {str(error).split(' [')[0]}") from error
-        for marker in contents.rglob("commit_success.txt"):  # Orbax writes this machine's path in it
-            marker.write_text("")
+        _write_arrays(contents / "arrays", arrays)
         for name, text in (files or {}).items():
             (contents / name).write_text(text, encoding="utf-8")
         index = {"kind": kind, "format_version": FORMATS[kind], "contents": contents.name}
@@ -86,8 +90,7 @@ def load(folder: Path, kind: str) -> tuple[dict, dict, Path]:
     """Return the arrays, the facts, and the folder that holds the other files."""
     facts = _read_index(folder, kind)
     contents = folder.resolve() / facts["contents"]
-    with _orbax() as orbax:
-        return orbax.load(contents / "arrays"), facts, contents
+    return _read_arrays(contents / "arrays"), facts, contents
 
 
 def discard(folder: Path) -> None:

@@ -23,9 +23,7 @@ flags.register_validator("parts", lambda names: set(names) <= PARTS.keys(), f"An
 def main() -> None:
     for name in CHOSEN.value:
         rows = list(PARTS[name].measure(100 if launch.QUICK.value else LIMIT.value))
-        cells = [
-            [f"{value:.3g}" if isinstance(value, float) else value for value in row.values()] for row in rows
-        ]
+        cells = [[f"{value:.3g}" if isinstance(value, float) else value for value in row.values()] for row in rows]
         launch.publish(f"speed_{name}", list(rows[0]), cells, rows)
 
 

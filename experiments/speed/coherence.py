@@ -39,9 +39,7 @@ def theirs(topics: Lists, documents: Lists, measure: str) -> float:
     from gensim.corpora import Dictionary
     from gensim.models import CoherenceModel
 
-    model = partial(
-        CoherenceModel, topics=topics, texts=documents, dictionary=Dictionary(documents), coherence=measure
-    )
+    model = partial(CoherenceModel, topics=topics, texts=documents, dictionary=Dictionary(documents), coherence=measure)
     return min(seconds(model(processes=processes).get_coherence) for processes in {1, os.cpu_count()})
 
 

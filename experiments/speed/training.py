@@ -40,9 +40,7 @@ def ours(
     return each, compiling(), peak_gigabytes()
 
 
-def theirs(
-    texts: list[str], embeddings: np.ndarray, topics: int, kind: str, epochs: int
-) -> tuple[float, float]:
+def theirs(texts: list[str], embeddings: np.ndarray, topics: int, kind: str, epochs: int) -> tuple[float, float]:
     """Dense float32 counts and no loader processes: over twice as fast as its own data preparation gives."""
     from contextualized_topic_models.datasets.dataset import CTMDataset
     from contextualized_topic_models.models.ctm import CombinedTM, ZeroShotTM

@@ -76,18 +76,14 @@ class Embedder:
         self._cache = None
         if cache and jax.process_count() == 1:  # hosts with unlike caches would disagree on what to encode
             files = self.pretrained
-            self._cache = EmbeddingCache(
-                f"{files.digest} {files.settings_digest} {max_tokens} {self.products}"
-            )
+            self._cache = EmbeddingCache(f"{files.digest} {files.settings_digest} {max_tokens} {self.products}")
 
     def embed(self, texts: Iterable[object]) -> Float[np.ndarray, "texts width"]:
         """One embedding for each text, in order."""
         distinct: dict[str, int] = {}
         rows = [distinct.setdefault(text, len(distinct)) for text in as_texts(texts)]
         parts = list(self.stream(distinct))
-        return (
-            np.concatenate(parts)[rows] if rows else np.zeros((0, self.pretrained.config.width), np.float32)
-        )
+        return np.concatenate(parts)[rows] if rows else np.zeros((0, self.pretrained.config.width), np.float32)
 
     def stream(self, texts: Iterable[str]) -> Iterator[Float[np.ndarray, "chunk width"]]:
         """Embed a chunk at a time in flat memory, tokenising the next while the device works."""
@@ -136,9 +132,7 @@ class Embedder:
             for text, ids in zip(new, self._tokenize([text.strip() for text in new], wanted), strict=True):
                 plan.new[text] = len(ids) > wanted
                 plan.firsts.append(len(plan.windows))
-                plan.windows.extend(
-                    [opening, *part, closing] for part in list(chunks(ids[:wanted], room)) or [[]]
-                )
+                plan.windows.extend([opening, *part, closing] for part in list(chunks(ids[:wanted], room)) or [[]])
         return plan
 
     def _encode(self, plan: _Plan, advance: Callable[..., None]) -> dict[str, Entry]:

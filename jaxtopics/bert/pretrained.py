@@ -90,8 +90,7 @@ class Pretrained:
     def config(self) -> BertConfig:
         theirs = _transformers().AutoConfig.from_pretrained(self.folder)
         require(
-            theirs.hidden_act == "gelu"
-            and getattr(theirs, "position_embedding_type", "absolute") == "absolute",
+            theirs.hidden_act == "gelu" and getattr(theirs, "position_embedding_type", "absolute") == "absolute",
             f"{self.name} is a variant of BERT that jaxtopics does not run. {ELSEWHERE}",
         )
         mpnet = theirs.model_type == "mpnet"

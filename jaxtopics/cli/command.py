@@ -64,9 +64,7 @@ class Command:
         try:
             _, *positional = values([name, *words])
         except flags.UnrecognizedFlagError as error:
-            hint = "".join(
-                f" Did you mean --{flag}?" for flag in difflib.get_close_matches(error.flagname, specs, 1)
-            )
+            hint = "".join(f" Did you mean --{flag}?" for flag in difflib.get_close_matches(error.flagname, specs, 1))
             raise InputError(f"{name} has no flag --{error.flagname}.{hint or ' See --help.'}") from error
         except flags.Error as error:
             raise InputError(str(error)) from error

@@ -14,9 +14,7 @@ class Flags(Launch):
     encoder: str = like(Settings, "encoder", ENGLISH_ENCODER)
     max_tokens: int = like(Settings, "max_tokens")
     cache: bool = like(Settings, "cache")
-    precision: str = option(
-        "auto", one_of("auto", "float32", "bfloat16"), "float32, bfloat16, or auto for the faster."
-    )
+    precision: str = option("auto", one_of("auto", "float32", "bfloat16"), "float32, bfloat16, or auto for the faster.")
 
 
 def run(path: str, own: dict, reading: dict) -> None:

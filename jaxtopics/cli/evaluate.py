@@ -31,17 +31,11 @@ def _read_topics(path: Path) -> list[list[str]]:
         table = read_table(path, Reading(text_column="words"))
         # A cell that starts like a formula was written with an apostrophe before it.
         topics = [
-            (text[1:] if text[:2] in ("'=", "'+", "'-", "'@") else text).split()
-            for text in map(table.text, table.rows)
+            (text[1:] if text[:2] in ("'=", "'+", "'-", "'@") else text).split() for text in map(table.text, table.rows)
         ]
     else:
-        topics = [
-            [word.strip() for word in line.split("," if "," in line else None) if word.strip()]
-            for line in lines
-        ]
-    require(
-        any(len(topic) > 1 for topic in topics), f"{path} has no topics. Give each topic's words on a line."
-    )
+        topics = [[word.strip() for word in line.split("," if "," in line else None) if word.strip()] for line in lines]
+    require(any(len(topic) > 1 for topic in topics), f"{path} has no topics. Give each topic's words on a line.")
     return [topic for topic in topics if topic]
 
 
@@ -56,9 +50,7 @@ def run(path: str, own: dict, reading: dict) -> None:
     topics, table = _read_topics(Path(path)), read_table(reference, Reading(**reading))
     scores = evaluate(topics, map(table.text, table.rows), **own)
     if scores["missing_words"]:
-        logger.warning(
-            "%d topic word(s) never occur in the reference, and lower the scores.", scores["missing_words"]
-        )
+        logger.warning("%d topic word(s) never occur in the reference, and lower the scores.", scores["missing_words"])
     print(json.dumps(scores))
 
 

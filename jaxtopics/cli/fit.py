@@ -43,9 +43,7 @@ def print_topics(model: "TopicModel") -> None:
         logger.info("Chose %d topics. Score from 2 to %d: %s", len(topics), curve[-1]["num_topics"], bars)
 
 
-def fit_rows(
-    title: str, rows: list[dict[str, str]], text_column: str, flags: Flags, settings: Settings
-) -> None:
+def fit_rows(title: str, rows: list[dict[str, str]], text_column: str, flags: Flags, settings: Settings) -> None:
     """Fit, print the topics, and write the folder."""
     import numpy as np
 
@@ -66,9 +64,7 @@ def fit_rows(
     if out:
         topics = model.topics_frame()
         groups = (flags.group_by, [row.get(flags.group_by, "") for row in rows]) if flags.group_by else None
-        page = report.render_report(
-            title, topics, model.typical_documents(4), weights, model.metrics_, groups
-        )
+        page = report.render_report(title, topics, model.typical_documents(4), weights, model.metrics_, groups)
         with publish_folder(out) as staging:
             report.write_csv(staging / "topics.csv", [list(topics), *topics.itertuples(index=False)])
             report.write_csv(staging / "documents.csv", report.document_rows(weights, model.names_, rows))
@@ -78,11 +74,7 @@ def fit_rows(
             check_folder(out, FILES)  # before the model goes in, in case one was edited meanwhile
             model.save(out / "model")
     print_topics(model)
-    logger.info(
-        f"Open {out / 'report.html'}"
-        if out
-        else "Nothing was saved: --out=DIR writes the model and a report."
-    )
+    logger.info(f"Open {out / 'report.html'}" if out else "Nothing was saved: --out=DIR writes the model and a report.")
 
 
 def run(path: str, own: dict, reading: dict, given: dict) -> None:

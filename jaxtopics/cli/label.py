@@ -14,12 +14,8 @@ from jaxtopics.settings import NAME, Labeling, Reading, option
 
 @dataclass(frozen=True)
 class Flags(Launch):
-    out: str | None = option(
-        None, NAME, "A .csv or .jsonl file to write. Without it, JSON Lines go to stdout."
-    )
-    labeler: str | None = option(
-        None, NAME, "A folder from train_labeler, in place of the model that we ship."
-    )
+    out: str | None = option(None, NAME, "A .csv or .jsonl file to write. Without it, JSON Lines go to stdout.")
+    labeler: str | None = option(None, NAME, "A folder from train_labeler, in place of the model that we ship.")
     candidates: str | None = option(
         None, NAME, "A file of your own phrases, one a line, to rank in place of noun phrases."
     )
@@ -66,9 +62,7 @@ def run(path: str | None, own: dict, reading: dict, labeling: dict) -> None:
                     [number, title, "; ".join(phrase.text for phrase in topics), *table.cells(row)]
                     for number, (row, (title, topics)) in results
                 )
-                write_csv(
-                    draft, chain([with_input_columns(["row", "title", "topics"], table.columns)], cells)
-                )
+                write_csv(draft, chain([with_input_columns(["row", "title", "topics"], table.columns)], cells))
 
 
 COMMAND = Command(run, ["[INPUT]"], [Flags, Reading, Labeling])

@@ -25,9 +25,7 @@ def is_text_name(name: str, wanted: str | None) -> bool:
 
 def find_column(columns: Sequence[str], wanted: str, path: Path) -> str:
     """The column of that name, in any case."""
-    found = [name for name in columns if name == wanted] or [
-        name for name in columns if fold(name) == fold(wanted)
-    ]
+    found = [name for name in columns if name == wanted] or [name for name in columns if fold(name) == fold(wanted)]
     require(found, f"{path} has no column {wanted!r}. Its columns are: {', '.join(map(repr, columns))}.")
     require(
         len(found) == 1 and f"{found[0]} (2)" not in columns,
@@ -68,11 +66,7 @@ def _find_header(sample: list[list[str]], wanted: str | None) -> int:
     # One cell may be unnamed: that of a saved index.
     full = (i for i, cells in top if filled[i] >= least or (filled[i] == least - 1 and width(cells) >= least))
     first_full = next(full, next(i for i, number in enumerate(filled) if number))
-    named = [
-        i
-        for i, cells in top
-        if any(is_text_name(cell, wanted) for cell in cells) and (wanted or i <= first_full)
-    ]
+    named = [i for i, cells in top if any(is_text_name(cell, wanted) for cell in cells) and (wanted or i <= first_full)]
     return named[0] if named and first_full not in named else first_full
 
 
@@ -104,7 +98,7 @@ def named_rows(numbered: Iterator[tuple[int, list[str]]], path: Path, wanted: st
         blanks, skipped = 0, skipped + (blanks if len(names) > 1 else 0)
         if any(cell.strip() for index, cell in enumerate(cells) if index not in names):
             raise InputError(
-                f"Line {line} of {path} has more cells than its header. Put quotes round a text that holds the separator."
+                f"Line {line} of {path} has more cells than its header. Quote a text that holds the separator."
             )
         yield {name: cells[index] if index < len(cells) else "" for index, name in names.items()}
     if skipped:

@@ -17,37 +17,26 @@ NONE = "\0"  # a separator that never occurs: the table has one column
 
 
 def _shapes(lines: list[str], separator: str) -> list[list[str]]:
-    return [
-        cells
-        for cells in islice(csv.reader(lines, delimiter=separator), SAMPLE)
-        if any(map(str.strip, cells))
-    ]
+    return [cells for cells in islice(csv.reader(lines, delimiter=separator), SAMPLE) if any(map(str.strip, cells))]
+
+
+def _merit(rows: list[list[str]], wanted: str | None) -> tuple[bool, float, int]:
+    """Whether a separator sets the text column's name apart, and how regular a table it makes."""
+    named = any(len(row) > 1 and any(is_text_name(cell, wanted) for cell in row) for row in rows[:PREAMBLE])
+    cells, agreeing = Counter(map(len, rows[1:] or rows)).most_common(1)[0]
+    regular = agreeing / max(1, len(rows) - 1) if cells > 1 else 0.0
+    if len(rows[0]) > 1:
+        return named, 1 + regular, cells
+    # A first line with no separator is a title only if the rest agree, and the separator is not prose's comma.
+    header = next(row for row in rows[1:] or rows if len(row) == cells)
+    titled = (regular > 0.9 or agreeing >= len(rows) - 4 >= 3) and not any(cell[:1] == " " for cell in header)
+    return named, regular * (titled and not is_text_name(rows[0][0], wanted)), cells
 
 
 def _choose_separator(lines: list[str], wanted: str | None) -> str:
-    """The one that sets the text column's name apart, and cuts the most rows into the same number of cells."""
-
-    def merit(separator: str) -> tuple[bool, float, int]:
-        rows = _shapes(lines, separator)
-        cells, number = Counter(map(len, rows[1:] or rows)).most_common(1)[0] if rows else (1, 0)
-        named = any(
-            len(row) > 1 and any(is_text_name(cell, wanted) for cell in row) for row in rows[:PREAMBLE]
-        )
-        heads = bool(rows) and len(rows[0]) > 1
-        regular = number / max(1, len(rows) - 1) if cells > 1 else 0.0
-        # A first line with no separator is a title only if the rows below agree beyond chance.
-        return (
-            named,
-            regular + heads
-            if heads or (regular > 0.9 or number >= len(rows) - 4 >= 3) and cells > 1
-            else 0.0,
-            cells,
-        )
-
-    best = max(SEPARATORS, key=merit)
-    alone = _shapes(lines, NONE)[:1]
-    named, score, _ = merit(best)
-    return best if named or (score and not is_text_name(alone[0][0], wanted)) else NONE
+    merits = {sign: _merit(rows, wanted) for sign in SEPARATORS if (rows := _shapes(lines, sign))}
+    best = max(merits, key=merits.__getitem__, default=NONE)
+    return best if merits and any(merits[best][:2]) else NONE
 
 
 def _is_quoted(lines: list[str]) -> bool:
@@ -56,18 +45,22 @@ def _is_quoted(lines: list[str]) -> bool:
     with suppress(csv.Error):
         if len(list(csv.reader(rows, delimiter="\t", strict=True))) == len(rows):
             return True
-    return len({line.count("\t") for line in rows}) > 1
+    return len({line.count("\t") for line in rows}) > 1 or any(line.rstrip("\r\n").endswith('\t"') for line in rows)
 
 
-def _numbered(
-    lines: Iterable[str], path: Path, separator: str, quoted: bool
-) -> Iterator[tuple[int, list[str]]]:
+def _holds_rows(cell: str, columns: int) -> bool:
+    return cell.count("\t") == cell.count("\n") * (columns - 1) > 0 and len(cell) > 40
+
+
+def _numbered(lines: Iterable[str], path: Path, separator: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(
         lines, delimiter=separator, strict=True, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     )
     line = 1
     try:
         for cells in reader:
+            if separator == "\t" and len(cells) > 1 and any(_holds_rows(cell, len(cells)) for cell in cells):
+                raise csv.Error("a quote seems to swallow the rows below it")
             yield line, [cell.replace("\r\n", "\n") for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:

@@ -19,9 +19,7 @@ def _docstrings(root: Path) -> Iterator[tuple[str, str]]:
         package, *rest = file.relative_to(root).parts
         if rest and not package.startswith("_") and "tests" not in rest:
             for node in ast.parse(file.read_bytes()).body:
-                if isinstance(node, ast.FunctionDef | ast.ClassDef) and (
-                    docstring := ast.get_docstring(node)
-                ):
+                if isinstance(node, ast.FunctionDef | ast.ClassDef) and (docstring := ast.get_docstring(node)):
                     yield f"{package}.{node.name}", docstring
 
 

@@ -35,7 +35,7 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     number = 0
     try:
         opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-        raw = sys.stdin.buffer if str(path) == "-" else opener(path, "rb")
+        raw: Any = sys.stdin.buffer if str(path) == "-" else opener(path, "rb")
         encoding = encoding or json.detect_encoding(raw.peek(4)[:4])
         with io.TextIOWrapper(raw, encoding, newline="") as stream:
             for number, line in enumerate(stream, 1):
@@ -62,18 +62,14 @@ def _cell(value: Any) -> str:
 
 
 def _record(item: Any) -> Row:
-    return (
-        {key: _cell(value) for key, value in item.items()} if isinstance(item, dict) else {TEXT: _cell(item)}
-    )
+    return {key: _cell(value) for key, value in item.items()} if isinstance(item, dict) else {TEXT: _cell(item)}
 
 
 def _parse_json(text: str, path: Path, line: int = 1) -> Any:
     try:
         return json.loads(text, parse_float=str, parse_int=str)
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"{path} is not valid JSON at line {line + error.lineno - 1}: {error.msg}."
-        ) from error
+        raise InputError(f"{path} is not valid JSON at line {line + error.lineno - 1}: {error.msg}.") from error
 
 
 def _text_file(path: Path, options: Reading) -> Iterator[Row]:
@@ -120,7 +116,7 @@ def _spreadsheet(path: Path, options: Reading) -> Iterator[Row]:
 
     try:
         book = CalamineWorkbook.from_path(path)
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
     except CalamineError as error:
         raise InputError(f"{path} is not a spreadsheet that can be opened: {error}.") from error
     filled = [name for name, sheet in sheets.items() if sheet.height]
@@ -149,9 +145,7 @@ def _folder(path: Path, options: Reading) -> Iterator[Row]:
     wanted = [file for file in files if _suffix(file) in FOLDER_SUFFIXES]
     require(wanted, f"The folder {path} has no {' or '.join(FOLDER_SUFFIXES)} files.")
     if len(wanted) < len(files):
-        logger.warning(
-            "%d file(s) in %s are not text files, and are not read.", len(files) - len(wanted), path
-        )
+        logger.warning("%d file(s) in %s are not text files, and are not read.", len(files) - len(wanted), path)
     for file in wanted:
         lines = (line.rstrip("\r\n") for line in read_lines(path / file, options.encoding))
         yield {"file": file.as_posix(), TEXT: "\n".join(lines)}

@@ -51,8 +51,7 @@ def detect_languages(tokens: Tokens) -> list[str]:
     others = sorted(stopwordsiso.langs() - SCRIPTS.keys())
     while True:
         hits = {
-            code: [left[word] for word in sorted(stop_words(code) & left.keys()) if len(word) > 1]
-            for code in others
+            code: [left[word] for word in sorted(stop_words(code) & left.keys()) if len(word) > 1] for code in others
         }
         # A language counts without its three commonest hits, which may be another's content words.
         best = max(others, key=lambda code: sum(sorted(hits[code])[:-3]))

@@ -22,7 +22,8 @@ _ADDRESS = regex.compile(r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[a-z0-9_.+-]++@
 _WORD = regex.compile(
     rf"""(\p{{Katakana}}[\p{{Katakana}}ー]*
         | [[{_PAIRED}]&&[\p{{L}}\p{{M}}]]+
-        | [\p{{L}}--[{_PAIRED}]][[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_PAIRED}\p{{Katakana}}\ufe0f]]*(?:\+\+|\#(?!\w))?
+        | [\p{{L}}--[{_PAIRED}]][[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_PAIRED}\p{{Katakana}}\ufe0f]]*
+          (?:\+\+|\#(?!\w))?
         ) | \p{{N}}[\p{{N}}a-z]* | [^\s\p{{L}}\p{{N}}\-]+""",
     regex.VERBOSE | regex.V1,
 )

@@ -70,8 +70,9 @@ def _within_limits(spread: np.ndarray, documents: int, settings: Settings) -> np
     def number(limit: float) -> float:
         return limit if isinstance(limit, int) else limit * documents
 
-    usual = (2 if documents < 2000 else 3 if documents < 10_000 else 5, documents / 2)
-    for low, high in [(1, documents)] if settings.pretokenized else [usual, (1, usual[1]), (1, documents)]:
+    usual: tuple[float, float] = (2 if documents < 2000 else 3 if documents < 10_000 else 5, documents / 2)
+    attempts = [usual, (1, usual[1]), (1, documents)]
+    for low, high in attempts[-1:] if settings.pretokenized else attempts:
         low = low if settings.min_df is None else number(settings.min_df)
         high = high if settings.max_df is None else number(settings.max_df)
         kept = (spread >= max(low, 1)) & (spread <= high)
@@ -87,11 +88,11 @@ def build_vocabulary(tokens: Tokens, settings: Settings) -> Vocabulary:
     phrases = find_phrases(content) if not (settings.paper or settings.pretokenized) else []
     terms = join_phrases(content, phrases)
     spread = np.bincount(count_words(terms).indices, minlength=len(terms.words))
-    kept = _within_limits(spread, np.count_nonzero(np.diff(terms.pointers)), settings)
+    kept = _within_limits(spread, int(np.count_nonzero(np.diff(terms.pointers))), settings)
     size = settings.vocabulary_size or (
         None if settings.pretokenized else PAPER_SIZE if settings.paper else DEFAULT_SIZE
     )
-    ranked = sorted(np.flatnonzero(kept), key=lambda word: (-spread[word], terms.words[word]))
+    ranked = sorted(np.flatnonzero(kept).tolist(), key=lambda word: (-spread[word], terms.words[word]))
     words = [terms.words[word] for word in ranked if terms.words[word] not in unwanted][:size]
     require(
         len(words) >= 2,

@@ -36,9 +36,7 @@ def topic_stability(seeds: Sequence[WordLists]) -> Float[np.ndarray, " topics"]:
 
 def word_stability(first: WordLists, second: WordLists) -> float:
     """The mean share of words that two runs' topics have in common, under the best one-to-one matching."""
-    index = {
-        word: number for number, word in enumerate({word for topic in [*first, *second] for word in topic})
-    }
+    index = {word: number for number, word in enumerate({word for topic in [*first, *second] for word in topic})}
     held = np.zeros((len(first) + len(second), len(index)), np.float32)
     for row, topic in enumerate([*first, *second]):
         held[row, [index[word] for word in topic]] = 1

@@ -42,9 +42,7 @@ def composite_topics(
         frequent = [
             (*members, int(k))
             for members in frequent
-            for k in np.flatnonzero(
-                active[:, active[list(members)].all(axis=0)].sum(axis=1) >= MIN_SUPPORT * words
-            )
+            for k in np.flatnonzero(active[:, active[list(members)].all(axis=0)].sum(axis=1) >= MIN_SUPPORT * words)
             if k > members[-1]
         ][:MAX_SETS]
         found += frequent if size > 2 else []
@@ -75,9 +73,7 @@ def select_topics(
     def program(among: np.ndarray) -> tuple[np.ndarray, sparse.csr_array, np.ndarray, np.ndarray]:
         """Variables: whether each candidate is chosen, then whether each word is covered."""
         is_choice = np.arange(len(among) + words) < len(among)
-        covering = sparse.vstack(
-            [sparse.hstack([-holds[:, among], sparse.eye_array(words)]), -1.0 * ~is_choice[None]]
-        )
+        covering = sparse.vstack([sparse.hstack([-holds[:, among], sparse.eye_array(words)]), -1.0 * ~is_choice[None]])
         return (
             np.pad(-np.asarray(scores)[among], (0, words)),
             covering,

@@ -39,10 +39,10 @@ def _word_scores(
     if settings.paper:
         return beta
     salience = guide.salience(documents.counts, labels, len(beta))
-    scores = np.where(salience > 0, np.log(salience.clip(1e-30)), UNUSED + log_softmax(beta, axis=1)).astype(
-        np.float32
-    )
-    return scores if npmi is None else np.asarray(guide.refine_words(scores, npmi, settings.balance))
+    scores = np.where(salience > 0, np.log(salience.clip(1e-30)), UNUSED + log_softmax(beta, axis=1)).astype(np.float32)
+    if npmi is None:
+        return scores
+    return np.asarray(guide.refine_words(scores, npmi, settings.balance, guide.penalty(documents.counts, len(beta))))
 
 
 def describe(

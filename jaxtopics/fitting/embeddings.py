@@ -64,9 +64,7 @@ def embed(
     return embedder.embed(texts), embedder.num_cut
 
 
-def check_embeddings(
-    given: Any, texts: list[str], width: int | None = None
-) -> Float[np.ndarray, "texts width"]:
+def check_embeddings(given: Any, texts: list[str], width: int | None = None) -> Float[np.ndarray, "texts width"]:
     """An array, or the path of a `.npy` file, as an array with a finite row for each text that is not blank."""
     try:
         array = np.load(given, mmap_mode="r") if isinstance(given, str | PathLike) else np.asarray(given)

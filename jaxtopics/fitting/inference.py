@@ -25,7 +25,8 @@ def _padded(counts: sparse.csr_array) -> ntm.SparseCounts:
         np.pad(columns, padding),
         np.pad(counts.data, padding),
     )
-    return ntm.SparseCounts(*jax.device_put(entries), shape=(ROWS, counts.shape[1]))
+    rows, columns, values = jax.device_put(entries)
+    return ntm.SparseCounts(rows, columns, values, (ROWS, counts.shape[1]))
 
 
 def seed_weights(
@@ -43,8 +44,6 @@ def seed_weights(
         block = rows[first : first + ROWS]
         batch = ntm.Batch(
             unread if config.model == "zeroshot" else _padded(counts[block]),
-            None
-            if embeddings is None
-            else jax.device_put(np.pad(embeddings[block], ((0, ROWS - len(block)), (0, 0)))),
+            None if embeddings is None else jax.device_put(np.pad(embeddings[block], ((0, ROWS - len(block)), (0, 0)))),
         )
         yield np.stack([_infer(*network, batch, config) for network in placed])[:, : len(block)]

@@ -14,6 +14,7 @@ from jaxtopics.titlepath import Labeler
 OPENING = 500  # characters of a document that are labelled
 PHRASES = 6  # from each document
 MAX_WORDS = 4
+LEADING = 3  # of a topic's words, that may be taken out of a phrase
 
 
 @dataclass
@@ -23,9 +24,7 @@ class _Candidate:
 
 
 def _opening(text: str) -> str:
-    return (
-        text if len(text) <= OPENING else text[:OPENING].rsplit(None, 1)[0] if text[:OPENING].strip() else ""
-    )
+    return text if len(text) <= OPENING else text[:OPENING].rsplit(None, 1)[0] if text[:OPENING].strip() else ""
 
 
 def _fit(documents: np.ndarray, labels: np.ndarray, topic: int) -> float:
@@ -53,23 +52,24 @@ def name_topics(
     ranked = []
     for topic, texts in enumerate(typical):
         candidates: dict[str, _Candidate] = defaultdict(_Candidate)
+        leading = set(map(stem, top_words[topic][:LEADING]))
         for phrase in (phrase for _ in texts for phrase in next(labelled)):
-            words = split_text(phrase.text)
-            if (
-                0 < len(words) <= MAX_WORDS
-                and not ignored.issuperset(words)
-                and banned.isdisjoint([*words, JOINER.join(words)])
-            ):
-                candidates[JOINER.join(words)].votes += phrase.score
-                candidates[JOINER.join(words)].spellings[" ".join(phrase.text.split())] += 1
+            # "energy" may name a topic better than "energy bill" does.
+            parts = [part for part in phrase.text.split() if stem(part.lower()) in leading]
+            for spelling in dict.fromkeys([" ".join(phrase.text.split()), *parts]):
+                words = split_text(spelling)
+                term = JOINER.join(words)
+                if len(words) <= MAX_WORDS and not ignored.issuperset(words) and banned.isdisjoint([*words, term]):
+                    candidates[term].votes += phrase.score
+                    candidates[term].spellings[spelling] += 1
         shown = {part for word in top_words[topic] for part in stem(word).split(JOINER)}
         for term, candidate in candidates.items():
             stems = [stem(word) for word in term.split(JOINER) if word not in ignored]
             merit = (
-                candidate.votes**0.3
+                candidate.votes**0.15
                 * _fit(np.unique(tokens.documents[tokens.find(term)]), labels, topic)
                 * (0.3 + np.mean([part in shown for part in stems]))
-                * (2.2 if len(stems) > 1 else 1.0)
+                * (2.5 if len(stems) > 1 else 1.0)
             )
             ranked.append((merit, topic, frozenset(stems), candidate.spellings.most_common(1)[0][0]))
 

@@ -42,30 +42,24 @@ class Weighed(NamedTuple):
 def _check_size(settings: Settings, distinct: int, documents: int, words: int) -> None:
     """Refuse what cannot work, before any long work."""
     topics = settings.num_topics if isinstance(settings.num_topics, int) else 2
-    require(distinct >= 2, f"There is {distinct} distinct usable document, and topics need at least 2.")
     require(
         distinct >= topics,
         f"{topics} topics need as many distinct usable documents; there are {distinct}. Lower --num_topics.",
     )
     weights = words * (
-        topics
-        + (settings.model != "zeroshot") * settings.hidden_sizes[0]
-        + (settings.model == "combined") * 400
+        topics + (settings.model != "zeroshot") * settings.hidden_sizes[0] + (settings.model == "combined") * 400
     )
     needed = 4 * (
-        6 * weights * settings.num_seeds
-        + 3 * documents * topics
-        + 4 * min(documents, settings.batch_size) * words
+        6 * weights * settings.num_seeds + 3 * documents * topics + 4 * min(documents, settings.batch_size) * words
     )
     require(
         needed < devices.host_memory(),
-        f"This needs about {needed / 1e9:.0f} GB, more than the machine has. Lower --vocabulary_size, --num_topics or --num_seeds.",
+        f"This needs about {needed / 1e9:.0f} GB, more than the machine has. "
+        "Lower --vocabulary_size, --num_topics or --num_seeds.",
     )
 
 
-def _given_embeddings(
-    given: Any, texts: list[str], settings: Settings, width: int | None = None
-) -> np.ndarray | None:
+def _given_embeddings(given: Any, texts: list[str], settings: Settings, width: int | None = None) -> np.ndarray | None:
     if given is None:
         return None
     array = check_embeddings(given, texts, width)
@@ -83,6 +77,7 @@ def fit_topics(
         any(map(str.strip, texts)),
         "There is no text: every document is blank. Check the input and its text column.",
     )
+    require(len(set(filter(str.strip, texts))) > 1, "There is 1 distinct document, and topics need at least 2.")
     given = _given_embeddings(given, texts, settings)
     with timed(seconds, "vocabulary"):
         tokens = tokenize(texts, settings.pretokenized)
@@ -104,9 +99,7 @@ def fit_topics(
     if settings.model != "prodlda":
         with timed(seconds, "embedding"):
             encoder = choose_encoder(settings, vocabulary.languages, given)
-            embeddings, cut = (
-                embed(kept, encoder, settings) if given is None else (take_rows(given, usable), 0)
-            )
+            embeddings, cut = embed(kept, encoder, settings) if given is None else (take_rows(given, usable), 0)
             del given  # a mapped file counts as memory while it is open
             scaling = Scaling.of(embeddings, settings)
             scaling.apply(embeddings)
@@ -120,9 +113,7 @@ def fit_topics(
             npmi = None if settings.loss == "none" else ntm.npmi_operand(*cooccurrence.npmi_parts())
     with timed(seconds, "neighbours"):
         if not (settings.paper and fixed):
-            neighbourhood = guide.Neighbourhood.of(
-                documents.counts if embeddings is None else embeddings, fixed
-            )
+            neighbourhood = guide.Neighbourhood.of(documents.counts if embeddings is None else embeddings, fixed)
     if not fixed:
         assert neighbourhood and cooccurrence
         with timed(seconds, "num_topics"):
@@ -132,9 +123,7 @@ def fit_topics(
 
     config = network_config(settings, fixed)
     with timed(seconds, "training"):
-        networks = train(
-            documents, None if settings.paper else neighbourhood, config, npmi, settings, resume_dir
-        )
+        networks = train(documents, None if settings.paper else neighbourhood, config, npmi, settings, resume_dir)
     with timed(seconds, "topics"):
         topics, seed_topics, weights = describe(
             [*networks.values()], config, documents, tokens, vocabulary, npmi, settings
@@ -153,8 +142,7 @@ def fit_topics(
             )
 
     record = {
-        "versions": {"jaxtopics": __version__}
-        | {name: version(name) for name in ("jax", "flax", "optax", "numpy")},
+        "versions": {"jaxtopics": __version__} | {name: version(name) for name in ("jax", "flax", "optax", "numpy")},
         "devices": f"{jax.device_count()} x {jax.local_devices()[0].device_kind}",
         "rows": len(texts),
         "usable_rows": len(kept),
@@ -195,6 +183,4 @@ def weigh(texts: list[str], given: Any, result: Result) -> Weighed:
         result.scaling.apply(embeddings)
     documents = Documents(usable, counts[usable], embeddings)
     blocks = seed_weights([result.networks[member] for member in topics.members], result.config, documents)
-    return Weighed(
-        texts, counts, documents.spread(np.concatenate([merge(block, topics.columns) for block in blocks]))
-    )
+    return Weighed(texts, counts, documents.spread(np.concatenate([merge(block, topics.columns) for block in blocks])))

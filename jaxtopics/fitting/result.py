@@ -33,9 +33,7 @@ def merge(
 
 
 def network_config(settings: Settings, num_topics: int) -> ntm.Config:
-    return ntm.Config(
-        num_topics, settings.model, settings.hidden_sizes, settings.dropout, settings.loss_top_n
-    )
+    return ntm.Config(num_topics, settings.model, settings.hidden_sizes, settings.dropout, settings.loss_top_n)
 
 
 @dataclass(frozen=True)

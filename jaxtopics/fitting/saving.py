@@ -19,9 +19,7 @@ def save_result(folder: Path, result: Result, arguments: dict) -> None:
     topics = [result.topics, *result.seed_topics]
     arrays = {
         "networks": {str(i): network._asdict() for i, network in enumerate(result.networks)},
-        "topics": {
-            str(i): {name: getattr(own, name) for name in TOPIC_ARRAYS} for i, own in enumerate(topics)
-        },
+        "topics": {str(i): {name: getattr(own, name) for name in TOPIC_ARRAYS} for i, own in enumerate(topics)},
         **({"scaling": result.scaling._asdict()} if result.scaling else {}),
     }
     facts = {

@@ -47,9 +47,7 @@ def _start(problem: Problem, seed: Int[Array, ""], beta: Array | None) -> ntm.St
     return ntm.init(jax.random.key(seed), problem.data.batch(), problem.config, problem.hyper, beta)
 
 
-def _epoch(
-    problem: Problem, seed: Int[Array, ""], anchors: Array | None, state: ntm.State
-) -> tuple[ntm.State, Array]:
+def _epoch(problem: Problem, seed: Int[Array, ""], anchors: Array | None, state: ntm.State) -> tuple[ntm.State, Array]:
     return ntm.epoch(jax.random.key(seed), state, *problem, anchors=anchors)
 
 
@@ -97,13 +95,10 @@ def make_parts(
 
     def part(rows: np.ndarray) -> Part:
         own_embeddings, own_targets = (None if x is None else x[rows] for x in (embeddings, targets))
-        return Part(
-            rows, jax.device_get(ntm.make_data(counts[rows], own_embeddings, batch_size, own_targets))
-        )
+        return Part(rows, jax.device_get(ntm.make_data(counts[rows], own_embeddings, batch_size, own_targets)))
 
     return [
-        part(np.sort(rows))
-        for rows in np.array_split(np.random.default_rng(0).permutation(counts.shape[0]), number)
+        part(np.sort(rows)) for rows in np.array_split(np.random.default_rng(0).permutation(counts.shape[0]), number)
     ]
 
 
@@ -122,21 +117,15 @@ def train_seeds(
     Each part of the corpus is an epoch to `ntm`, and comes to the device for its turn if there are several.
     """
     hyper = hyper._replace(warmup_epochs=np.multiply(hyper.warmup_epochs, len(parts)))
-    shared = devices.replicate(Problem(parts[0].data, config, ntm.Hyper(*map(np.float32, hyper)), npmi))
+    shared = devices.replicate(Problem(parts[0].data, config, ntm.Hyper(*np.array(hyper, np.float32)), npmi))
     size = seeds_per_device(shared, len(seeds)) * jax.device_count()
-    groups = np.resize(
-        np.arange(len(seeds)), (math.ceil(len(seeds) / size), size)
-    )  # the last may repeat seeds
+    groups = np.resize(np.arange(len(seeds)), (math.ceil(len(seeds) / size), size))  # the last may repeat seeds
     numbers, (betas, anchors) = np.asarray(seeds, np.uint32), guidance or Guidance()
 
     def start(group: np.ndarray) -> ntm.State:
-        return _over_seeds(_start)(
-            shared, devices.split((numbers[group], None if betas is None else betas[group]))
-        )
+        return _over_seeds(_start)(shared, devices.split((numbers[group], None if betas is None else betas[group])))
 
-    def train(
-        problem: Problem, part: Part, group: np.ndarray, state: ntm.State
-    ) -> tuple[ntm.State, np.ndarray]:
+    def train(problem: Problem, part: Part, group: np.ndarray, state: ntm.State) -> tuple[ntm.State, np.ndarray]:
         own = devices.split((numbers[group], None if anchors is None else anchors[group][:, part.rows]))
         state, loss = _over_seeds(_epoch)(problem, (*own, state))
         return state, devices.gather(loss)
@@ -146,7 +135,7 @@ def train_seeds(
     losses, done = np.zeros((len(groups), size, epochs), np.float32), [0] * len(groups)
     if snapshots and (saved := snapshots.read()):
         leaves, done = saved[0], saved[1]["epochs"]
-        state = jax.eval_shape(start, groups[0])
+        state = start(groups[0])
         shapes = {i: state if n < epochs else (state.params, 0) for i, n in enumerate(done) if n}
         results, losses = jax.tree.unflatten(jax.tree.structure((shapes, 0)), leaves)
 
@@ -160,21 +149,17 @@ def train_seeds(
             states = [devices.split(results[i]) if done[i] else start(groups[i]) for i in waiting]
             for part in parts:
                 problem = shared if part is parts[0] else shared._replace(data=devices.replicate(part.data))
-                states, loss = zip(
-                    *pool.map(partial(train, problem, part), groups[waiting], states), strict=True
-                )
+                states, loss = zip(*pool.map(partial(train, problem, part), groups[waiting], states), strict=True)
                 losses[waiting, :, [done[i] for i in waiting]] += np.stack(loss) / len(parts)
             advance(len(waiting), f"loss {loss[0][0]:.1f}")
             for i, state in zip(waiting, states, strict=True):
                 done[i] += 1
-                results[i] = (
-                    state if done[i] < epochs else devices.gather(_over_seeds(_finish)(shared, (state,)))
-                )
+                results[i] = state if done[i] < epochs else devices.gather(_over_seeds(_finish)(shared, (state,)))
             if snapshots and devices.agree(time.monotonic() - saved_at > SNAPSHOT_SECONDS):
                 snapshots.write((devices.gather(results), losses), {"epochs": done})
                 saved_at = time.monotonic()
 
     def fitted(group: int, place: int) -> ntm.Fitted:
-        return jax.tree.map(lambda x: x[place], ntm.Fitted(*results[group], losses[group]))
+        return jax.tree.map(lambda x: x[place], ntm.Fitted._make([*results[group], losses[group]]))
 
     return [fitted(*divmod(index, size)) for index in range(len(seeds))]

@@ -27,16 +27,10 @@ def schedule(settings: Settings, documents: int) -> tuple[int, int]:
     return epochs, epochs // 2 if settings.warmup_epochs is None else settings.warmup_epochs
 
 
-def _guidance(
-    seeds: range, documents: Documents, neighbourhood: guide.Neighbourhood, topics: int
-) -> Guidance:
+def _guidance(seeds: range, documents: Documents, neighbourhood: guide.Neighbourhood, topics: int) -> Guidance:
     """Each seed clusters the documents for itself. Its topics start as its clusters' salient words."""
-    anchors = np.stack(
-        [guide.Clustering(neighbourhood.positions, seed, topics).labels(topics) for seed in seeds]
-    )
-    betas = np.sqrt(
-        [guide.salience(documents.counts, labels, topics) for labels in anchors], dtype=np.float32
-    )
+    anchors = np.stack([guide.Clustering(neighbourhood.positions, seed, topics).labels(topics) for seed in seeds])
+    betas = np.sqrt([guide.salience(documents.counts, labels, topics) for labels in anchors], dtype=np.float32)
     betas -= betas.mean(axis=1, keepdims=True)
     return Guidance(betas / betas.max(axis=2, keepdims=True).clip(1e-6), anchors)
 
@@ -79,9 +73,7 @@ def train(
         zip(seeds, train_seeds(seeds, parts, config, hyper, npmi, epochs, guidance, snapshots), strict=True)
     )
 
-    sound = {
-        seed: own for seed, own in networks.items() if all(np.isfinite(x).all() for x in jax.tree.leaves(own))
-    }
+    sound = {seed: own for seed, own in networks.items() if all(np.isfinite(x).all() for x in jax.tree.leaves(own))}
     diverged = ", ".join(str(seed) for seed in networks if seed not in sound)
     require(sound, f"Training diverged for every seed ({diverged}). Lower --learning_rate or --lambda_a.")
     if diverged:

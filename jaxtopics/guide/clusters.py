@@ -17,9 +17,7 @@ def membership(labels: Int[np.ndarray, " documents"], clusters: int) -> sparse.c
     return sparse.csr_array(entries, (clusters, len(labels)))
 
 
-def nearest(
-    positions: Positions, centres: Float[np.ndarray, "clusters dimensions"]
-) -> Int[np.ndarray, " documents"]:
+def nearest(positions: Positions, centres: Float[np.ndarray, "clusters dimensions"]) -> Int[np.ndarray, " documents"]:
     offsets = (centres**2).sum(axis=1) / 2
     blocks = np.split(positions, range(8192, len(positions), 8192))
     return np.concatenate([(block @ centres.T - offsets).argmax(axis=1) for block in blocks]).astype(np.int32)
@@ -29,9 +27,7 @@ def _means(positions: Positions, labels: np.ndarray, clusters: int) -> np.ndarra
     return normalize(membership(labels, clusters), "l1") @ positions
 
 
-def k_means(
-    positions: Positions, centres: np.ndarray, rounds: int
-) -> Float[np.ndarray, "clusters dimensions"]:
+def k_means(positions: Positions, centres: np.ndarray, rounds: int) -> Float[np.ndarray, "clusters dimensions"]:
     """Lloyd's rounds. scikit-learn's sums in the order that its threads finish, so its runs do not repeat."""
     labels = None
     for _ in range(rounds):
@@ -58,7 +54,5 @@ class Clustering:
     def labels(self, clusters: int, rounds: int = 30) -> Int[np.ndarray, " documents"]:
         steps = np.arange(len(self.tree), dtype=float)  # cut by step, as heights can tie
         cut = hierarchy.fcluster(self.tree, len(self.sample) - clusters - 0.5, "monocrit", monocrit=steps) - 1
-        centres = k_means(
-            self.positions[self.order[:LLOYD_DOCUMENTS]], _means(self.sample, cut, clusters), rounds
-        )
+        centres = k_means(self.positions[self.order[:LLOYD_DOCUMENTS]], _means(self.sample, cut, clusters), rounds)
         return nearest(self.positions, centres)

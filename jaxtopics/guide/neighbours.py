@@ -31,9 +31,7 @@ OWN_SHARE, TARGET_WORDS, TARGET_LENGTH = 0.3, 64, 20.0
 
 def _project(features: np.ndarray | sparse.csr_array) -> Positions:
     """Unit vectors along the main directions of centred embeddings, or of TF-IDF where there are none."""
-    features = (
-        TfidfTransformer(sublinear_tf=True).fit_transform(features) if sparse.issparse(features) else features
-    )
+    features = TfidfTransformer(sublinear_tf=True).fit_transform(features) if sparse.issparse(features) else features
     sample = normalize(features[np.random.default_rng(0).permutation(features.shape[0])[:SAMPLE]])
     rank = min(DIMENSIONS, *sample.shape, max(16, round(2 * math.sqrt(features.shape[0]))))
     directions = randomized_svd(sample, rank, n_iter=3, random_state=0)[2]
@@ -46,9 +44,7 @@ def _cells(positions: Positions, members: np.ndarray, limit: int) -> Iterator[np
         yield members
         return
     parts = min(16, math.ceil(2 * len(members) / CELL_DOCUMENTS))
-    sample = positions[
-        np.random.default_rng(0).choice(members, min(len(members), 300 * parts), replace=False)
-    ]
+    sample = positions[np.random.default_rng(0).choice(members, min(len(members), 300 * parts), replace=False)]
     labels = nearest(positions[members], k_means(sample, sample[:parts], rounds=8))
     if np.bincount(labels).max() > 0.9 * len(members):  # mostly copies of one text
         labels = np.arange(len(members)) % 2
@@ -57,9 +53,7 @@ def _cells(positions: Positions, members: np.ndarray, limit: int) -> Iterator[np
 
 
 @partial(jax.jit, static_argnums=3)
-def _search(
-    cell: Float[Array, "room dimensions"], size: int, first: int, number: int
-) -> Int[Array, "queries number"]:
+def _search(cell: Float[Array, "room dimensions"], size: int, first: int, number: int) -> Int[Array, "queries number"]:
     similarity = jax.lax.dynamic_slice_in_dim(cell, first, QUERIES) @ cell.T
     return jax.lax.top_k(jnp.where(jnp.arange(len(cell))[None] < size, similarity, -jnp.inf), number)[1]
 
@@ -75,9 +69,7 @@ def find_neighbours(positions: Positions, number: int) -> Int[np.ndarray, "docum
     def search(block: tuple[np.ndarray, Array, int]) -> tuple[np.ndarray, np.ndarray]:
         members, cell, first = block
         rows = members[first : first + QUERIES]
-        return rows, members[
-            np.asarray(_search(cell, len(members), first, number))[: len(rows)] % len(members)
-        ]
+        return rows, members[np.asarray(_search(cell, len(members), first, number))[: len(rows)] % len(members)]
 
     found = np.empty((len(positions), number), np.int32)
     for rows, neighbours in map_ahead(search, blocks(), devices.lanes()):
@@ -119,16 +111,12 @@ def _thin(mixtures: sparse.csr_array) -> sparse.csr_array:
     return mixtures.copy()  # frees the room that the zeros took
 
 
-def neighbour_targets(
-    counts: sparse.csr_array, neighbours: Int[np.ndarray, "documents number"]
-) -> sparse.csr_array:
+def neighbour_targets(counts: sparse.csr_array, neighbours: Int[np.ndarray, "documents number"]) -> sparse.csr_array:
     """What the decoder reconstructs: a mix of a document's words and its neighbours', all of one length."""
     shares = normalize(counts, "l1")
     blocks = []
     for first in range(0, len(neighbours), SAMPLE):
         rows = slice(first, first + SAMPLE)
         theirs = normalize(_averaging(neighbours[rows], len(neighbours)) @ shares, "l1")
-        blocks.append(
-            TARGET_LENGTH * _thin(normalize(OWN_SHARE * shares[rows] + (1 - OWN_SHARE) * theirs, "l1"))
-        )
+        blocks.append(TARGET_LENGTH * _thin(normalize(OWN_SHARE * shares[rows] + (1 - OWN_SHARE) * theirs, "l1")))
     return sparse.csr_array(sparse.vstack(blocks, format="csr"))

@@ -15,7 +15,8 @@ from jaxtopics.guide.clusters import membership
 from jaxtopics.ntm.coherence import Npmi
 
 SHOWN = 10
-PENALTY = 30.0  # on W_D, against log-salience
+MIN_PENALTY, MAX_PENALTY = 4.0, 30.0  # on W_D, against log-salience
+AMPLE_WORDS = 8000  # for each topic
 FLATNESS = 0.15  # scales the scores that W_D sees, so that all the shown words count nearly alike
 ROUNDS = 5
 
@@ -29,14 +30,24 @@ def salience(
     return within * np.log1p(within * uses.sum() / uses.sum(axis=0).clip(1))
 
 
+def penalty(counts: sparse.csr_array, topics: int) -> float:
+    """How far W_D may overrule salience. In a small corpus, NPMI mostly repeats a few documents' wording."""
+    return float(np.clip(MAX_PENALTY * counts.nnz / topics / AMPLE_WORDS, MIN_PENALTY, MAX_PENALTY))
+
+
 @jax.jit
 def refine_words(
-    scores: Float[Array, "topics words"], npmi: Npmi, lambda_d: float
+    scores: Float[Array, "topics words"], npmi: Npmi, lambda_d: float, penalty: float
 ) -> Float[Array, "topics words"]:
-    """Settle on `scores - PENALTY * W_D`, where W_D follows the words that this itself puts on top."""
+    """Settle on `scores - penalty * W_D`, where W_D follows the words that this itself puts on top.
+
+    The words that end on top are then put in the order of `scores`, so that the most telling comes first.
+    """
 
     def settle(round: int, current: Array) -> Array:
-        target = scores - PENALTY * ntm.diversity_weight(FLATNESS * current, npmi, lambda_d, SHOWN)
+        target = scores - penalty * ntm.diversity_weight(FLATNESS * current, npmi, lambda_d, SHOWN)
         return jnp.where(round == 0, target, (current + target) / 2)
 
-    return jax.lax.fori_loop(0, ROUNDS, settle, scores)
+    settled = jax.lax.fori_loop(0, ROUNDS, settle, scores)
+    bar = jax.lax.top_k(settled, min(SHOWN, scores.shape[1]))[0].min(axis=1, keepdims=True)
+    return jnp.where(settled >= bar, scores, settled - bar + scores.min())

@@ -72,9 +72,7 @@ def coherence(
     counting: str = "exact",
 ) -> tuple[dict[str, Scores], set[str]]:
     """Each measure for each topic, and the words that the reference text lacks."""
-    index = {
-        word: number for number, word in enumerate(dict.fromkeys(word for topic in topics for word in topic))
-    }
+    index = {word: number for number, word in enumerate(dict.fromkeys(word for topic in topics for word in topic))}
     occurrences = _locate(tokens, list(index))
     sizes = np.array([len(topic) for topic in topics])
     scores = {name: np.zeros(len(topics)) for name in measures}

@@ -34,13 +34,9 @@ class Cooccurrence(NamedTuple):
         alone = self.counts.diagonal() / self.windows
         rarity = np.log(np.where(alone > 0, alone, 1)) / np.log(EPSILON)
         rows, columns = self.counts.tocoo().coords
-        scores = np.where(
-            rows == columns, 1, npmi(self.counts.data / self.windows, alone[rows], alone[columns])
-        )
+        scores = np.where(rows == columns, 1, npmi(self.counts.data / self.windows, alone[rows], alone[columns]))
         corrections = (scores + 1 - rarity[rows] - rarity[columns]).astype(np.float32)
-        return rarity, sparse.csr_array(
-            (corrections, self.counts.indices, self.counts.indptr), self.counts.shape
-        )
+        return rarity, sparse.csr_array((corrections, self.counts.indices, self.counts.indptr), self.counts.shape)
 
 
 def _blocks(presence: Presence, size: int) -> Iterator[Presence]:
@@ -48,9 +44,7 @@ def _blocks(presence: Presence, size: int) -> Iterator[Presence]:
     for first in range(0, presence.windows, size):
         inside = (presence.stops > first) & (presence.starts < first + size)
         windows = min(size, presence.windows - first)
-        starts, stops = (
-            (ends[inside] - first).clip(0, windows) for ends in (presence.starts, presence.stops)
-        )
+        starts, stops = ((ends[inside] - first).clip(0, windows) for ends in (presence.starts, presence.stops))
         yield Presence(presence.words[inside], starts, stops, windows)
 
 
@@ -88,9 +82,7 @@ def count_pairs(
     presence: Presence, first: Int[np.ndarray, " pairs"], second: Int[np.ndarray, " pairs"], words: int
 ) -> np.ndarray:
     """The windows that hold both words of each pair. A pair that recurs, as among seeds, is counted once."""
-    pairs, which = np.unique(
-        np.minimum(first, second) * words + np.maximum(first, second), return_inverse=True
-    )
+    pairs, which = np.unique(np.minimum(first, second) * words + np.maximum(first, second), return_inverse=True)
     lows, highs = np.divmod(pairs, words)
     groups = np.split(np.arange(len(pairs)), np.flatnonzero(np.diff(lows)) + 1)
     counts = np.zeros(len(pairs), np.int64)

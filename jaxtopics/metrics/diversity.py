@@ -25,7 +25,5 @@ def inverted_rbo(topics: Sequence[Sequence[str]], persistence: float = 0.9) -> f
     holders = (np.bincount(ids[:, :rank].ravel()) for rank in range(1, depth + 1))
     ranks = np.arange(1, depth + 1)
     agreement = np.array([np.sum(n * (n - 1)) for n in holders]) / pairs / ranks
-    overlap = (1 - persistence) * np.sum(agreement * persistence ** (ranks - 1)) + agreement[
-        -1
-    ] * persistence**depth
+    overlap = (1 - persistence) * np.sum(agreement * persistence ** (ranks - 1)) + agreement[-1] * persistence**depth
     return float(1 - overlap)

@@ -53,18 +53,12 @@ def evaluate(
     require(set(measures) <= MEASURES.keys(), f"The measures are {', '.join(MEASURES)}.")
     require(top_n >= 2, f"top_n must be 2 or more, not {top_n}.")
     many = not isinstance(topics[0][0], str)
-    models = [
-        [list(dict.fromkeys(topic))[:top_n] for topic in model] for model in (topics if many else [topics])
-    ]
+    models = [[list(dict.fromkeys(topic))[:top_n] for topic in model] for model in (topics if many else [topics])]
     require(all(topic and all(isinstance(word, str) for word in topic) for topic in chain(*models)), shape)
 
     counted = list(chain(*models))
     if not isinstance(reference, Tokens):
-        if (
-            isinstance(reference, Iterable)
-            and not isinstance(reference, str)
-            and not hasattr(reference, "ndim")
-        ):
+        if isinstance(reference, Iterable) and not isinstance(reference, str) and not hasattr(reference, "ndim"):
             reference = list(reference)
         split_already = any(isinstance(document, list | tuple) for document in reference)
         reference = tokenize(reference if split_already else iter_texts(reference), pretokenized)
@@ -80,7 +74,5 @@ def evaluate(
         result |= {} if known is None else {"we": embedding_coherence(model, known)}
         result |= {"irbo": inverted_rbo(model), "tu": topic_uniqueness(model)}
         result["missing_words"] = len(missing.intersection(chain(*counted[own])))
-        results.append(
-            result | {"per_topic": {name: values[own].tolist() for name, values in scores.items()}}
-        )
+        results.append(result | {"per_topic": {name: values[own].tolist() for name, values in scores.items()}})
     return results if many else results[0]

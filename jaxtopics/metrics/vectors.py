@@ -33,17 +33,11 @@ def load_vectors(path: str | Path, words: Collection[str]) -> dict[str, np.ndarr
             width = int(first.split()[1]) if header else len(np.array(first.split()[1:], float))
             if ".bin" in path.suffixes:
                 entries = _binary_entries(stream, width)
-                return {
-                    wanted[word]: np.frombuffer(values, "<f4") for word, values in entries if word in wanted
-                }
+                return {wanted[word]: np.frombuffer(values, "<f4") for word, values in entries if word in wanted}
             lines = (
-                line.split()
-                for line in chain([] if header else [first], stream)
-                if line.partition(b" ")[0] in wanted
+                line.split() for line in chain([] if header else [first], stream) if line.partition(b" ")[0] in wanted
             )
-            return {
-                wanted[word]: np.array(values, np.float32) for word, *values in lines if len(values) == width
-            }
+            return {wanted[word]: np.array(values, np.float32) for word, *values in lines if len(values) == width}
     except (ValueError, EOFError, gzip.BadGzipFile) as error:
         raise InputError(f"{path} is not a word2vec or GloVe file.") from error
 

@@ -26,9 +26,7 @@ class SparseNpmi(NamedTuple):
     columns: Int[Array, "tiles tile"]
     corrections: Float[Array, "tiles tile"]
 
-    def mix(
-        self, words: Int[Array, "topics top"], shares: Float[Array, "topics top"]
-    ) -> Float[Array, "topics words"]:
+    def mix(self, words: Int[Array, "topics top"], shares: Float[Array, "topics top"]) -> Float[Array, "topics words"]:
         """For each topic, the rows of N for its `words`, weighted by `shares` that sum to 1."""
         top = words.shape[1]
         stops = self.pointers[words + 1].ravel()
@@ -57,20 +55,16 @@ def npmi_operand(rarity: Float[np.ndarray, " words"], corrections: sparse.csr_ar
     at = np.arange(corrections.nnz) + np.repeat(pointers[:-1] * TILE - corrections.indptr[:-1], lengths)
     columns, values = np.zeros((pointers[-1], TILE), np.int32), np.zeros((pointers[-1], TILE), np.float32)
     columns.flat[at], values.flat[at] = corrections.indices, corrections.data
-    return jax.device_put(SparseNpmi(rarity.astype(np.float32), pointers.astype(np.int32), columns, values))
+    return SparseNpmi(*jax.device_put([rarity.astype(np.float32), pointers.astype(np.int32), columns, values]))
 
 
-def _top(
-    beta: Float[Array, "topics words"], n: int
-) -> tuple[Float[Array, "topics n"], Int[Array, "topics n"]]:
+def _top(beta: Float[Array, "topics words"], n: int) -> tuple[Float[Array, "topics n"], Int[Array, "topics n"]]:
     """`top_k`, kept apart from later slices of it: XLA would merge them and sort whole rows."""
-    logits, words = jax.lax.optimization_barrier(jax.lax.top_k(beta, min(n, beta.shape[1])))
+    logits, words = map(jax.lax.optimization_barrier, jax.lax.top_k(beta, min(n, beta.shape[1])))
     return logits, words
 
 
-def coherence_weight(
-    beta: Float[Array, "topics words"], npmi: Npmi, top_n: int = 20
-) -> Float[Array, "topics words"]:
+def coherence_weight(beta: Float[Array, "topics words"], npmi: Npmi, top_n: int = 20) -> Float[Array, "topics words"]:
     """Eq. 3: W_C = 1 - normalize(softmax(top_n of beta) @ N), a constant to the gradient.
 
     Words outside the top n are left out of the softmax, as in the authors' program, not given a logit of 0.
@@ -95,13 +89,11 @@ def diversity_weight(
     return jnp.where(in_others, lambda_d, 1 - lambda_d) * coherence_weight(beta, npmi, top_n)
 
 
-def auxiliary_loss(
-    beta: Float[Array, "topics words"], weight: Float[Array, "topics words"]
-) -> Float[Array, ""]:
+def auxiliary_loss(beta: Float[Array, "topics words"], weight: Float[Array, "topics words"]) -> Float[Array, ""]:
     """Eq. 5: half the sum of softmax(beta)^2 * W."""
     return 0.5 * jnp.sum(jax.nn.softmax(beta) ** 2 * weight)
 
 
 def warm_up(epoch: ArrayLike, warmup_epochs: ArrayLike) -> Float[Array, ""]:
     """The share of lambda_a in force in `epoch`, counted from 0: it rises linearly to 1."""
-    return jnp.where(epoch < warmup_epochs, epoch / jnp.maximum(warmup_epochs, 1), 1.0)
+    return jnp.where(jnp.less(epoch, warmup_epochs), epoch / jnp.maximum(warmup_epochs, 1), 1.0)

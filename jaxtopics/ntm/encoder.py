@@ -59,9 +59,7 @@ class Encoder(nn.Module):
             case "combined", embeddings if embeddings is not None:
                 inputs = [batch.counts, Linear(batch.counts.shape[1], name="adapter")([embeddings])]
             case model, _:
-                raise ValueError(
-                    f"The model must be prodlda, or zeroshot or combined with embeddings: {model}."
-                )
+                raise ValueError(f"The model must be prodlda, or zeroshot or combined with embeddings: {model}.")
         for index, size in enumerate(self.config.hidden_sizes):
             hidden = softplus(Linear(size, name=f"hidden_{index}")(inputs))
             inputs = [hidden]
@@ -88,8 +86,6 @@ def statistics(params: dict, data: Data, config: Config) -> Statistics:
     return jnp.stack([means.mean(axis=0), variances.mean(axis=0) + means.var(axis=0)])
 
 
-def infer(
-    params: dict, statistics: Statistics, batch: Batch, config: Config
-) -> Float[Array, "documents topics"]:
+def infer(params: dict, statistics: Statistics, batch: Batch, config: Config) -> Float[Array, "documents topics"]:
     """Each document's topic weights: the softmax of its posterior mean, so no draw and no neighbour matters."""
     return jax.nn.softmax(encode(params, batch, config, statistics=statistics).mean)

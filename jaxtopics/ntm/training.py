@@ -93,9 +93,7 @@ def epoch(
     order_key, noise_key = jax.random.split(jax.random.fold_in(key, state.epoch + 1))
     batches = data.shuffle(order_key)
 
-    def train(
-        carry: tuple[State, Array], inputs: tuple[Array, Array, Array]
-    ) -> tuple[tuple[State, Array], Array]:
+    def train(carry: tuple[State, Array], inputs: tuple[Array, Array, Array]) -> tuple[tuple[State, Array], Array]:
         (state, weight), (index, documents, key) = carry, inputs
         if npmi is not None:
             weight = jax.lax.cond(

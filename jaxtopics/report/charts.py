@@ -78,5 +78,5 @@ def group_shares(values: np.ndarray, labels: Int[np.ndarray, " documents"], topi
     groups = _group_names(cells)
     numbers = {name: number for number, name in enumerate(dict.fromkeys(groups.values()))}
     counts = np.zeros((topics, len(numbers)), int)
-    np.add.at(counts, (labels, [numbers[groups[cell]] for cell in cells]), 1)
+    np.add.at(counts, (labels, np.array([numbers[groups[cell]] for cell in cells])), 1)
     return Groups(list(numbers), counts.sum(axis=0), counts / counts.sum(axis=0))

@@ -53,7 +53,5 @@ def render_report(
         curve=curve_points(metrics["num_topics_curve"]) if metrics["num_topics_curve"] else None,
         group_name=group_by and group_by[0],
         groups=group_by
-        and group_shares(
-            np.asarray(group_by[1], object)[usable], weights.argmax(axis=1)[usable], len(topics)
-        ),
+        and group_shares(np.asarray(group_by[1], object)[usable], weights.argmax(axis=1)[usable], len(topics)),
     )

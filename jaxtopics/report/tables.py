@@ -24,11 +24,7 @@ def _cell(value: object) -> object:
 
 def write_csv(path: Path | None, rows: Iterable[Sequence[object]]) -> None:
     """Write to `path`, or to stdout. A text that could start a formula gets an apostrophe before it."""
-    with (
-        path.open("w", encoding="utf-8", errors="replace", newline="")
-        if path
-        else nullcontext(sys.stdout) as stream
-    ):
+    with path.open("w", encoding="utf-8", errors="replace", newline="") if path else nullcontext(sys.stdout) as stream:
         csv.writer(stream).writerows(map(_cell, row) for row in rows)
 
 

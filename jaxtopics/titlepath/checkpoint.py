@@ -19,9 +19,7 @@ def shipped() -> Path:
     return (package if (package / "checkpoints").is_dir() else package.parent) / "checkpoints" / "labeler"
 
 
-def save_checkpoint(
-    folder: Path, config: BertConfig, params: dict, tokenizer: Tokenizer, training: dict
-) -> None:
+def save_checkpoint(folder: Path, config: BertConfig, params: dict, tokenizer: Tokenizer, training: dict) -> None:
     """Each output feature of a kernel, and each row of an embedding, has a scale of its own."""
     arrays: dict[str, dict] = {"values": {}, "scales": {}}
     for name, value in traverse_util.flatten_dict(params, sep=":").items():
@@ -36,8 +34,6 @@ def save_checkpoint(
 
 def load_checkpoint(folder: Path) -> tuple[BertConfig, dict, Tokenizer]:
     arrays, facts, contents = storage.load(folder, "labeler")
-    params = {
-        name: value * arrays["scales"].get(name, np.float32(1)) for name, value in arrays["values"].items()
-    }
+    params = {name: value * arrays["scales"].get(name, np.float32(1)) for name, value in arrays["values"].items()}
     tokenizer = Tokenizer.from_file(str(contents / TOKENIZER))
     return BertConfig(**facts["config"]), traverse_util.unflatten_dict(params, sep=":"), tokenizer

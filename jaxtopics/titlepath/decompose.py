@@ -21,17 +21,13 @@ def decompose_words(title: Words, text: Words, stop: int) -> list[TitleSpan]:
     spans, first = [], 0
     while first < len(title):
         best = None
-        places = (
-            [at for at, form in enumerate(forms) if form == wanted[first]] if title.is_word[first] else []
-        )
+        places = [at for at, form in enumerate(forms) if form == wanted[first]] if title.is_word[first] else []
         for last in range(first, min(first + MAX_SPAN, len(title))):
             step = last - first
             places = [
                 at
                 for at in places
-                if at + step < stop
-                and forms[at + step] == wanted[last]
-                and not (step and text.opens[at + step])
+                if at + step < stop and forms[at + step] == wanted[last] and not (step and text.opens[at + step])
             ]
             if not places:
                 break

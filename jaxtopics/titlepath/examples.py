@@ -16,16 +16,14 @@ MIN_COVERAGE = 0.5  # of a title's words, in the text's first window
 
 class Example(NamedTuple):
     window: Window
-    starts: Bool[
-        np.ndarray, "*rows steps words"
-    ]  # everywhere that each step's span starts; none after the end
+    starts: Bool[np.ndarray, "*rows steps words"]  # everywhere that each step's span starts; none after the end
     extras: Int[np.ndarray, "*rows steps"]  # its length - 1
     tags: Int[np.ndarray, "*rows words"]  # -1 where there is none
 
 
-def make_example(cutter: WindowCutter, title: str, text: str, tagged: bool) -> Example | None:
+def make_example(cutter: WindowCutter, pair: tuple[str, str], tagged: bool) -> Example | None:
     """The example for a pair, or None if too little of its title is in its text."""
-    words, title_words = split_words(text, WIDTH), split_words(title, WIDTH)
+    title_words, words = (split_words(text, WIDTH) for text in pair)
     part = next(cutter.cut(words), range(0))
     spans = decompose_words(title_words, words, part.stop)
     found = sum(sum(words.is_word[span.places[0] :][: span.length]) for span in spans)

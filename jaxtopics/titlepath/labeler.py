@@ -35,9 +35,7 @@ logger = logging.getLogger(__name__)
 MAX_WORDS = 20_000  # and marks, that are read of one document
 CHUNK = 64  # documents that are batched together
 WIDTHS = (96, WIDTH)
-CPU_GROUPS = (
-    4  # that are read in turn and then written for together, to share each step's pass over the weights
-)
+CPU_GROUPS = 4  # that are read in turn and then written for together, to share each step's pass over the weights
 
 
 class Labels(NamedTuple):
@@ -96,8 +94,7 @@ class Labeler:
             candidates: Phrases of your own, to rank wherever they occur instead of noun phrases.
         """
         return [
-            labels.topics
-            for labels in self.stream(texts, top_n, ranking=ranking, tagger=tagger, candidates=candidates)
+            labels.topics for labels in self.stream(texts, top_n, ranking=ranking, tagger=tagger, candidates=candidates)
         ]
 
     def stream(

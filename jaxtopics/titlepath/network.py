@@ -46,9 +46,7 @@ def allowed_spans(window: Window) -> Bool[Array, "rows words span"]:
     return allowed.at[:, 0, 0].set(True)
 
 
-def span_words(
-    first: Int[Array, "*batch"], last: Int[Array, "*batch"], words: int
-) -> Bool[Array, "*batch words"]:
+def span_words(first: Int[Array, "*batch"], last: Int[Array, "*batch"], words: int) -> Bool[Array, "*batch words"]:
     index = np.arange(words).reshape((1,) * first.ndim + (words,))
     return (first[..., None] <= index) & (index <= last[..., None])
 
@@ -70,7 +68,7 @@ class SpanModel(nn.Module):
 
     def read(self, window: Window) -> Reading:
         tokens = jnp.arange(window.ids.shape[1])[None]
-        vectors = self.bert.lookup(window.ids) + self.cases(window.cases)
+        vectors = self.bert.lookup(jnp.asarray(window.ids)) + self.cases(window.cases)
         mask = (tokens < window.length[:, None])[:, None]
         states, cache = self.bert.encode(self.bert.embed(vectors, tokens), mask)
         rows = jnp.arange(len(window.ids))[:, None]
@@ -106,9 +104,7 @@ class SpanModel(nn.Module):
         if earlier is not None:
             masks.insert(1, (jnp.arange(MAX_STEPS) < steps[0])[None, None])
         mask = jnp.concatenate([jnp.broadcast_to(m, (rows, len(steps), m.shape[-1])) for m in masks], -1)
-        states, own = self.bert.encode(
-            x, mask, (reading.cache,) if earlier is None else (reading.cache, earlier)
-        )
+        states, own = self.bert.encode(x, mask, (reading.cache,) if earlier is None else (reading.cache, earlier))
 
         queries = self.queries(states).reshape(rows, len(steps), 2, POINTER_WIDTH)
         start, end = jnp.einsum("rsep,rwep->ersw", queries, reading.pointer_keys) / np.sqrt(POINTER_WIDTH / 4)

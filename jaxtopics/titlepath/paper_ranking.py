@@ -23,8 +23,7 @@ def deduplicate(phrases: Sequence[str]) -> list[str]:
         phrase
         for words, phrase in distinct.items()
         if not any(
-            sizes[other] > sizes[words] and 2 * sum(w in other for w in words) >= len(words)
-            for other in distinct
+            sizes[other] > sizes[words] and 2 * sum(w in other for w in words) >= len(words) for other in distinct
         )
     ]
 
@@ -52,14 +51,13 @@ def rank_as_paper(path: TitlePath, spans: Sequence[range], tags: Sequence[str]) 
                 for form in dict.fromkeys(split_words(candidate.text.lower()).forms):
                     holders[form].append(candidate)
 
-    words, found = path.words, {}
+    words = path.words
+    found: dict[str, Phrase] = {}
     for span in spans:
         shared = [i for i in span if words.forms[i].lower() in holders]
         overlap = sum(len(words.forms[i]) for i in shared) / sum(len(words.forms[i]) for i in span)
         if overlap > MIN_OVERLAP and any(tags[i].startswith("NN") for i in shared):
-            near = list(
-                dict.fromkeys(candidate for i in shared for candidate in holders[words.forms[i].lower()])
-            )
+            near = list(dict.fromkeys(candidate for i in shared for candidate in holders[words.forms[i].lower()]))
             phrase = Phrase.at(words, span, value(words.spelled(span.start, span.stop), near))
             found.setdefault(phrase.text, phrase)
     return sorted((found[text] for text in deduplicate(list(found))), key=lambda phrase: -phrase.score)

@@ -44,11 +44,7 @@ class TitlePath:
             return []
         trace, offset, steps = self.traces[window], self.windows[window].start - 1, []
         for spans, scores in zip(trace.spans[: _length(trace)].tolist(), trace.scores.tolist(), strict=False):
-            real = [
-                (span, score)
-                for span, score in zip(spans, scores, strict=True)
-                if span and score > IMPOSSIBLE
-            ]
+            real = [(span, score) for span, score in zip(spans, scores, strict=True) if span and score > IMPOSSIBLE]
             step = []
             for rank, (span, score) in enumerate(real[:ranks]):
                 first = offset + span // MAX_SPAN

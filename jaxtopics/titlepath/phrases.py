@@ -16,14 +16,14 @@ FUNCTION_WORDS = frozenset(
     several some any all both each every first second third last next former latter whole one ones
     i it he she we you they something anything nothing everything someone anyone everyone nobody anybody everybody
     thing things lot way part due being been having doing done made going getting using used said yes no not ok
-    don't doesn't didn't isn't wasn't aren't can't won't etc e.g. i.e. vs mr mrs ms dr today yesterday tomorrow
-    monday tuesday wednesday thursday friday saturday sunday""".split()  # noqa: SIM905
+    don't doesn't didn't isn't wasn't aren't can't won't etc e.g. i.e. vs mr mrs ms dr today tonight yesterday tomorrow
+    monday tuesday wednesday thursday friday saturday sunday""".split()
 )
 VAGUE = frozenset(
     """new novel recent various different certain particular specific important main major key good better best
     great big possible previous current existing proposed presented given based including following resulting
     corresponding related simple efficient effective similar additional numerous typical common usual standard
-    appropriate latest likely overall entire original significant full only""".split()  # noqa: SIM905
+    appropriate latest likely overall entire original significant full only""".split()
 )
 
 
@@ -37,9 +37,7 @@ class Phrase(NamedTuple):
 
     @classmethod
     def at(cls, words: Words, span: range, score: float) -> Self:
-        return cls(
-            words.spelled(span.start, span.stop), score, words.starts[span.start], words.ends[span.stop - 1]
-        )
+        return cls(words.spelled(span.start, span.stop), score, words.starts[span.start], words.ends[span.stop - 1])
 
 
 def find_candidates(phrases: Sequence[str]) -> Callable[[Words], list[range]]:
@@ -55,8 +53,7 @@ def find_candidates(phrases: Sequence[str]) -> Callable[[Words], list[range]]:
             range(first, first + len(forms))
             for first, form in enumerate(lower)
             for forms in by_first.get(form, ())
-            if lower[first : first + len(forms)] == forms
-            and not any(words.opens[first + 1 : first + len(forms)])
+            if lower[first : first + len(forms)] == forms and not any(words.opens[first + 1 : first + len(forms)])
         ]
 
     return find

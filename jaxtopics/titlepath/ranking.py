@@ -35,14 +35,10 @@ def _is_name(path: TitlePath, tags: Sequence[str], span: range) -> bool:
     return all(tags[index] == "NNP" and not path.words.forms[index].islower() for index in span)
 
 
-def _credit_full_names(
-    uses: dict[Key, list[range]], whole: set[range], is_name: Callable[[range], bool]
-) -> None:
+def _credit_full_names(uses: dict[Key, list[range]], whole: set[range], is_name: Callable[[range], bool]) -> None:
     """Count "Burnham" as a use of "Andy Burnham", if that came first."""
     names = [
-        key
-        for key, spans in uses.items()
-        if 2 <= len(key) <= 3 and is_name(spans[0]) and whole.intersection(spans)
+        key for key, spans in uses.items() if 2 <= len(key) <= 3 and is_name(spans[0]) and whole.intersection(spans)
     ]
     for key in sorted(names, key=lambda key: (-len(uses[key]), len(key))):
         short = uses.get(key[-1:])

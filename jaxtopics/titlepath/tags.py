@@ -27,8 +27,6 @@ def nltk_tags(words: Words, stop: int | None = None) -> list[str]:
     tags = []
     for sentence in words.sentences(stop):
         # The tagger never saw curly quotes or emoji, and takes them for nouns.
-        forms = [
-            form if words.is_word[i] or form.isascii() else "," for i in sentence for form in [words.forms[i]]
-        ]
+        forms = [form if words.is_word[i] or form.isascii() else "," for i in sentence for form in [words.forms[i]]]
         tags += [_MERGED.get(tag, tag) for _, tag in nltk_tagger().tag(forms)]
     return [tag if tag in TAGS else "X" for tag in tags]

@@ -83,9 +83,7 @@ def _batches(examples: Iterable[tuple[int, Example | None]], size: int) -> Itera
         yield chunk[-1][0] + 1, jax.tree.map(lambda *arrays: np.stack(arrays), *rows)
 
 
-def train_labeler(
-    pairs: Sequence[tuple[str, str]], out: str | Path, settings: LabelerTraining | None = None
-) -> dict:
+def train_labeler(pairs: Sequence[tuple[str, str]], out: str | Path, settings: LabelerTraining | None = None) -> dict:
     """Train on (title, text) pairs, save the model in `out`, and return its held-out losses.
 
     The same call resumes a run that was stopped, and ends with the same model.
@@ -104,7 +102,7 @@ def train_labeler(
     held, kept = np.split(random.permutation(len(pairs)), [min(MAX_HELD_OUT, len(pairs) // 5)])
     order = np.concatenate([random.permutation(kept) for _ in range(math.ceil(settings.epochs))])
     order = order[: math.ceil(settings.epochs * len(kept))]
-    held_out = [(0, make_example(cutter, *pairs[index], tagged=True)) for index in held]
+    held_out = [(0, make_example(cutter, pairs[index], tagged=True)) for index in held]
     held_batches = [batch for _, batch in _batches(held_out, settings.batch_size)]
     require(held_batches, "Too few titles have half their words in their text. Check the two columns.")
 
@@ -129,8 +127,7 @@ def train_labeler(
 
     tag_every = math.ceil(len(order) / TAGGED_TEXTS)
     examples = (
-        (at, make_example(cutter, *pairs[order[at]], tagged=at % tag_every == 0))
-        for at in range(position, len(order))
+        (at, make_example(cutter, pairs[order[at]], tagged=at % tag_every == 0)) for at in range(position, len(order))
     )
     with progress_bar("Training", len(order)) as advance:
         advance(position)

@@ -35,17 +35,9 @@ def write_titles(model: SpanModel, group: int, params: dict, window: Window) -> 
     rows, words = window.ids.shape
 
     def write(carry: tuple, step: Int[Array, ""]) -> tuple[tuple, tuple]:
+        bound = model.bind({"params": params})
         first, last, written, earlier = carry
-        scores, own = model.apply(
-            {"params": params},
-            window,
-            reading,
-            step[None],
-            first[:, None],
-            last[:, None],
-            earlier,
-            method="point",
-        )
+        scores, own = bound.point(window, reading, step[None], first[:, None], last[:, None], earlier)
         earlier = [
             KeysValues(
                 old.keys.at[..., step].set(new.keys[..., 0]),
@@ -56,7 +48,7 @@ def write_titles(model: SpanModel, group: int, params: dict, window: Window) -> 
         # At least half of a span's words must be new to the title, and the first step must write something.
         adds = jnp.cumsum(by_span(jnp.where(written, -1, 1) * window.is_word), axis=-1) >= 0
         scores = jnp.where(adds.at[:, 0, 0].set(step > 0), scores[:, 0], IMPOSSIBLE).reshape(rows, -1)
-        best, spans = jax.lax.optimization_barrier(jax.lax.top_k(scores, CANDIDATES))
+        best, spans = map(jax.lax.optimization_barrier, jax.lax.top_k(scores, CANDIDATES))  # or XLA sorts all
 
         chances = jax.nn.softmax(scores).reshape(rows, words, MAX_SPAN)
         reaching = jax.lax.cumsum(chances, axis=2, reverse=True)  # from a word to at least so many words on

@@ -1,0 +1,122 @@
+import json
+import logging
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file, save_file
+from sklearn.preprocessing import normalize
+
+from jaxtopics import Embedder, InputError, TopicModel
+from jaxtopics.bert import Bert, Pretrained
+from tests.bert.make_reference import MODELS, TEXTS
+from tests.planted import sentences
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """The default encoder as a folder of the user's, cut to one layer."""
+    source = Pretrained(MODELS[0]).weights_file.parent
+    shutil.copytree(source, tmp_path / "encoder", ignore=shutil.ignore_patterns("onnx", "openvino", "*.bin"))
+    edit(tmp_path / "encoder/config.json", num_hidden_layers=1)
+    return tmp_path / "encoder"
+
+
+def edit(file, **changes):
+    file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+
+
+def test_an_embedding_does_not_depend_on_its_neighbours():
+    embedder = Embedder(cache=False)
+    together = embedder.embed([*TEXTS, TEXTS[0], None])
+    np.testing.assert_allclose(embedder.embed(TEXTS[:1])[0], together[0], atol=1e-3)
+    np.testing.assert_array_equal(together[-2:], together[:2])
+
+
+def test_long_texts_are_pooled_over_windows_and_cuts_are_counted(caplog):
+    caplog.set_level(logging.INFO)
+    embedder = Embedder(cache=False)
+    first, second = "apple " * 254, "engine " * 254
+    both, longer, swapped, head = embedder.embed([first + second, first + second + "more", second + first, first])
+    np.testing.assert_allclose([longer, swapped], [both, both], atol=1e-3)
+    assert both @ head < 0.95
+    assert embedder.num_cut == 1 and "first 512 tokens of 1 text" in caplog.text
+
+
+@pytest.mark.parametrize(("key", "pool"), [("cls_token", lambda x: x[0]), ("max_tokens", lambda x: x.max(axis=0))])
+def test_pooling_follows_the_model_s_files(folder, key, pool):
+    edit(folder / "1_Pooling/config.json", pooling_mode_mean_tokens=False, **{f"pooling_mode_{key}": True})
+    pretrained = Pretrained(folder)
+    ids = np.array([pretrained.tokenizer.encode(TEXTS[0]).ids])
+    states = Bert(replace(pretrained.config)).apply(
+        {"params": pretrained.params()}, ids, np.arange(ids.size)[None], ids[None] >= 0
+    )
+    ours = Embedder(folder, precision="float32").embed([TEXTS[0], "another text"])
+    np.testing.assert_allclose(ours[:1], normalize([pool(np.asarray(states[0]))]), atol=1e-5)
+
+
+def test_the_cache_is_keyed_on_text_encoder_and_settings(folder, monkeypatch):
+    encoded, encode = [], Embedder._encode
+    monkeypatch.setattr(
+        Embedder, "_encode", lambda self, plan, *rest: encoded.extend(plan.new) or encode(self, plan, *rest)
+    )
+    first = Embedder().embed(["cached red", "cached blue"])
+    np.testing.assert_array_equal(Embedder().embed(["cached blue", "cached green"])[0], first[1])
+    assert encoded == ["cached red", "cached blue", "cached green"]
+    for other in Embedder(max_tokens=300), Embedder(folder), Embedder(cache=False):
+        other.embed(["cached red"])
+    assert encoded[3:] == ["cached red"] * 3
+
+
+def test_a_damaged_cache_costs_only_time(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("JAXTOPICS_CACHE", str(tmp_path))
+    (tmp_path / "embeddings.sqlite").write_text("not a database" * 100)
+    np.testing.assert_array_equal(Embedder().embed(["red"]), Embedder(cache=False).embed(["red"]))
+    assert "without the embedding cache" in caplog.text
+
+
+def test_other_architectures_point_to_embeddings(folder):
+    edit(folder / "config.json", model_type="roberta")
+    with pytest.raises(InputError, match="roberta.*--embeddings"):
+        Embedder(folder)
+
+
+def test_a_missing_parameter_is_named_and_a_changed_encoder_is_refused(folder, tmp_path, python):
+    TopicModel(2, preset="paper", epochs=1, encoder=folder).fit(sentences(4)[0]).save(tmp_path / "model")
+    weights = load_file(folder / "model.safetensors")
+    del weights["encoder.layer.0.output.dense.bias"]
+    save_file(weights, folder / "model.safetensors")
+    with pytest.raises(InputError, match="has no encoder.layer.0.output.dense.bias"):
+        Embedder(folder).embed(["red"])
+    script = "import sys, pytest, jaxtopics as j; "
+    script += "print(pytest.raises(j.InputError, j.TopicModel.load(sys.argv[1]).transform, ['red']).value)"
+    assert "other weights" in python("-c", script, tmp_path / "model")
+
+
+def test_with_no_network_and_no_cached_model_one_line_names_prodlda(tmp_path, python):
+    script = "import sys; from jaxtopics.cli import main; sys.stderr = sys.stdout; "
+    script += "assert main(['demo', '--out', sys.argv[1]]) == 2"
+    said = python("-c", script, tmp_path / "out", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path))
+    assert said.count("\n") == 1 and "--model=prodlda" in said
+
+
+def test_german_sentences_get_the_topics_of_their_english_versions():
+    pairs = {
+        "The goalkeeper saved the penalty.": "Der Torwart hielt den Elfmeter.",
+        "The referee ended the match early.": "Der Schiedsrichter beendete das Spiel vorzeitig.",
+        "Our team won the league.": "Unsere Mannschaft hat die Liga gewonnen.",
+        "The striker scored two goals.": "Der Stürmer schoss zwei Tore.",
+        "The bank raised its interest rates.": "Die Bank hat ihre Zinsen erhöht.",
+        "I have to pay off my loan.": "Ich muss meinen Kredit abbezahlen.",
+        "She opened a savings account.": "Sie hat ein Sparkonto eröffnet.",
+        "The mortgage is too expensive.": "Die Hypothek ist zu teuer.",
+        "Fry the onions in oil.": "Die Zwiebeln in Öl anbraten.",
+        "The soup needs more garlic.": "Die Suppe braucht mehr Knoblauch.",
+        "Bake the bread in the oven.": "Das Brot im Ofen backen.",
+        "We cooked pasta with tomatoes.": "Wir haben Nudeln mit Tomaten gekocht.",
+    }
+    model = TopicModel(3, num_seeds=2, epochs=100, encoder=MODELS[2]).fit(sentences()[0])
+    english, german = (model.transform(list(texts)).argmax(axis=1) for texts in (pairs, pairs.values()))
+    assert set(english) == {0, 1, 2}
+    assert np.sum(english == german) >= 11  # by chance, 4

@@ -1,0 +1,77 @@
+import hashlib
+import json
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from experiments import datasets
+from jaxtopics import InputError
+
+
+@pytest.fixture
+def host(tmp_path):
+    (tmp_path / "corpus.txt").write_text("one\ntwo\n")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize("checksum", [None, hashlib.sha256(b"one\ntwo\n").hexdigest()])
+def test_a_download_is_kept(host, tmp_path, checksum):
+    download = partial(datasets.download, datasets.Source("corpus.txt", 2, checksum), tmp_path / "cache", host)
+    download()
+    (tmp_path / "corpus.txt").unlink()
+    assert download().read_text() == "one\ntwo\n"
+
+
+@pytest.mark.parametrize("source", [("corpus.txt", 3), ("corpus.txt", 2, "0" * 64), ("absent.txt", 2)])
+def test_a_wrong_download_is_refused_and_not_kept(host, tmp_path, source):
+    with pytest.raises(InputError, match="--data_dir"):
+        datasets.download(datasets.Source(*source), tmp_path / "cache", host)
+    assert not list((tmp_path / "cache").iterdir())
+
+
+def test_the_tables_run_from_their_flagfiles_share_cells_and_resume(python, data_dir, tmp_path):
+    def table(name, *flags):
+        flagfile = f"--flagfile=experiments/flags/{name}.flags"
+        cached = {
+            "JAX_COMPILATION_CACHE_DIR": str(tmp_path / "compiled"),
+            "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0",
+        }
+        return python(
+            "-m",
+            f"experiments.{name}",
+            flagfile,
+            "--quick",
+            "--num_seeds=2",
+            f"--out={tmp_path}",
+            *flags,
+            **cached,
+        )
+
+    def cells():
+        return {file: file.stat().st_mtime_ns for file in (tmp_path / "cells").iterdir()}
+
+    first, finished = table("table1", "--datasets=20ng", "--models=lda,zeroshot"), cells()
+    assert len(finished) == 4 and "ZeroShotTM + W_D" in first and "0.148" in first and "±" in first
+    assert table("table1", "--datasets=20ng", "--models=lda,zeroshot") == first
+    assert "| 0.7 |" in table("table3", "--lambda_ds=0.5,0.7") and (tmp_path / "table3.png").exists()
+    assert table("table5").count("ZeroShotTM") == 15 and cells() == finished
+    assert "W_D + MDKP" in table("table4", "--uniqueness=0.7")
+    assert {"settings", "versions", "hardware", "results"} == json.loads((tmp_path / "table4.json").read_text()).keys()
+
+
+@pytest.mark.parametrize(
+    ("launch", "expected"),
+    [
+        ("quality --datasets=20ng --methods=kmeans,nmf,lda,paper --runs=2", "| 20ng | paper |"),
+        ("keyphrases --peers=", "| jaxtopics, constant path |"),
+        ("title_path", "| Span index |"),
+        ("gradient_check", "Passed"),
+    ],
+)
+def test_the_other_launches_run(python, data_dir, tmp_path, launch, expected):
+    assert expected in python("-m", *f"experiments.{launch}".split(), "--quick", f"--out={tmp_path}")

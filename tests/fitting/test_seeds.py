@@ -1,0 +1,103 @@
+import logging
+
+import jax
+import numpy as np
+import pytest
+
+from jaxtopics import InputError, TopicModel, devices, metrics, ntm
+from jaxtopics.corpus.tokens import tokenize
+from jaxtopics.corpus.vocabulary import count_words
+from jaxtopics.fitting import seeds, training
+
+
+def fit(planted, resume_dir=None, **settings):
+    model = TopicModel(4, **{"preset": "paper", "epochs": 6, "num_seeds": 3} | settings)
+    return model.fit(planted.texts, embeddings=planted.embeddings, resume_dir=resume_dir)
+
+
+def betas(model):
+    return np.stack([network.params["beta"] for network in model.result_.networks])
+
+
+def test_an_epoch_compiles_once_whatever_the_seeds_and_weights(planted, monkeypatch):
+    traces, epoch = [], ntm.epoch
+    monkeypatch.setattr(ntm, "epoch", lambda *given, **named: traces.append(1) or epoch(*given, **named))
+    fit(planted, hidden_sizes=(9,))
+    fit(planted, hidden_sizes=(9,), lambda_a=5, lambda_d=0.9, learning_rate=0.1, num_seeds=5, seed=7, epochs=2)
+    fit(planted, hidden_sizes=(9,), loss="coherence", alpha=0.1)
+    assert len(traces) == 1
+
+
+def test_the_driver_equals_the_pure_fit(planted):
+    data, config = ntm.make_data(count_words(tokenize(planted.texts))), ntm.Config(4)
+    (driven,) = seeds.train_seeds([5], [seeds.Part(slice(None), data)], config, ntm.Hyper(), None, 2)
+    pure = jax.jit(ntm.fit, static_argnames="epochs")(jax.random.key(5), data, config, epochs=2)
+    np.testing.assert_allclose(driven.params["beta"], pure.params["beta"], atol=1e-4)
+    np.testing.assert_allclose(driven.losses, pure.losses, rtol=1e-5)
+
+
+def test_a_seed_is_the_same_alone_among_others_and_in_vmapped_groups(planted, monkeypatch):
+    together = betas(fit(planted, epochs=1))
+    np.testing.assert_array_equal(betas(fit(planted, epochs=1, num_seeds=1, seed=2))[0], together[2])
+    monkeypatch.setattr(seeds, "seeds_per_device", lambda *_: 2)
+    np.testing.assert_allclose(betas(fit(planted, epochs=1)), together, atol=1e-4)
+
+
+@pytest.mark.parametrize(("memory", "size"), [(10**12, 10), (1, 1)])
+def test_an_accelerator_takes_as_many_seeds_as_fit(monkeypatch, memory, size):
+    monkeypatch.setattr(devices, "on_cpu", lambda: False)
+    monkeypatch.setattr(devices, "memory", lambda: memory)
+    problem = seeds.Problem(ntm.make_data(np.eye(20)), ntm.Config(4), ntm.Hyper(), None)
+    assert seeds.seeds_per_device(problem, 10) == size
+
+
+def test_data_that_does_not_fit_streams_in_parts(planted, monkeypatch):
+    monkeypatch.setattr(devices, "memory", lambda: 200_000)
+    made, make_parts = [], training.make_parts
+    monkeypatch.setattr(training, "make_parts", lambda *given: made.extend(make_parts(*given)) or made)
+    weights = TopicModel(4, num_seeds=1, epochs=60).fit_transform(planted.texts, embeddings=planted.embeddings)
+    assert len(made) > 1 and sorted(np.concatenate([part.rows for part in made])) == list(range(240))
+    assert metrics.nmi(planted.labels, weights.argmax(axis=1)) > 0.95
+
+
+def test_a_seed_that_diverges_is_named_and_spoils_no_other(planted, monkeypatch, caplog):
+    sound, guidance = fit(planted, preset="default"), training._guidance
+
+    def poisoned(*given):
+        own = guidance(*given)
+        own.betas[1] = np.nan
+        return own
+
+    monkeypatch.setattr(training, "_guidance", poisoned)
+    model = fit(planted, preset="default")
+    assert "Seed 1 diverged" in caplog.text
+    assert [seed.seed for seed in model.seeds_] == [0, 2]
+    np.testing.assert_array_equal(betas(model), betas(sound)[[0, 2]])
+
+
+def test_it_is_an_error_if_every_seed_diverges(planted):
+    with pytest.raises(InputError, match="diverged for every seed"):
+        fit(planted, learning_rate=1e30)
+
+
+@pytest.mark.parametrize("stop_after", [2, 8])
+def test_a_run_that_stops_resumes_to_the_same_result(planted, tmp_path, monkeypatch, caplog, stop_after):
+    caplog.set_level(logging.INFO)
+    whole, written, write = fit(planted), [], seeds.Snapshots.write
+
+    def write_and_stop(self, *given):
+        written.append(1)
+        if len(written) == stop_after:
+            write(self, *given)
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(seeds, "SNAPSHOT_SECONDS", -1)
+        patch.setattr(devices, "lanes", lambda: 2)
+        patch.setattr(seeds.Snapshots, "write", write_and_stop)
+        with pytest.raises(KeyboardInterrupt):
+            fit(planted, tmp_path / "resume")
+    resumed = fit(planted, tmp_path / "resume")
+    assert "Resuming" in caplog.text and not (tmp_path / "resume").exists()
+    np.testing.assert_array_equal(betas(resumed), betas(whole))
+    assert resumed.metrics_["seeds"] == whole.metrics_["seeds"]

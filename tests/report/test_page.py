@@ -1,0 +1,82 @@
+import shutil
+
+import numpy as np
+import pytest
+from playwright.sync_api import sync_playwright
+
+from jaxtopics.report import charts, render_report
+from jaxtopics.report.tables import with_input_columns
+
+HOSTILE = '</span><script>window.ran = 1</script><img src=x onerror="window.ran = 1">'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("no chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser, model, planted, tmp_path):
+    topics, typical = model.topics_frame(), model.typical_documents()
+    topics.loc[0, "name"] = typical.loc[0, "text"] = HOSTILE
+    weights = model.transform(planted.texts, embeddings=planted.embeddings)
+    curve = [{"num_topics": k, "score": 1 / k, "coherence": 0, "diversity": 1, "stability": 1} for k in (2, 4, 8)]
+    groups = HOSTILE, [HOSTILE if label else "first" for label in planted.labels]
+    html = render_report(HOSTILE, topics, typical, weights, model.metrics_ | {"num_topics_curve": curve}, groups)
+    (tmp_path / "report.html").write_text(html, encoding="utf-8")
+    page, events = browser.new_page(offline=True), []
+    page.on("request", lambda request: events.append(request.url))
+    page.on("pageerror", events.append)
+    page.goto((tmp_path / "report.html").as_uri())
+    yield page
+    assert events == [(tmp_path / "report.html").as_uri()]
+
+
+def test_text_stays_text(page):
+    assert page.evaluate("window.ran") is None and page.locator("img").count() == 0
+    assert HOSTILE in page.locator("#topic-0 blockquote").first.inner_text()
+
+
+def test_a_topic_on_the_map_is_that_topic_in_the_model(page, model):
+    page.locator("#map a", has=page.locator("text", has_text="3")).click()
+    assert page.locator("article:target li").all_inner_texts() == model.top_words()[3]
+
+
+def test_search_narrows_the_topics(page, model):
+    page.fill("#search", model.top_words()[2][0].upper())
+    assert [card.get_attribute("id") for card in page.locator("article:visible").all()] == ["topic-2"]
+    assert page.locator("#map .faded").count() == 3
+
+
+def test_it_fits_a_phone_and_has_a_dark_side(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
+
+
+def test_shares_by_group():
+    groups = charts.group_shares(np.array(["10", "9", "9", ""]), np.array([0, 0, 1, 1]), 2)
+    assert groups.names == ["9", "10", "(blank)"]
+    np.testing.assert_array_equal(groups.shares, [[0.5, 1, 0], [0.5, 0, 1]])
+    years = charts.group_shares(np.arange(1900, 2020).astype(str), np.zeros(120, int), 1)
+    assert years.names[0] == "1900–1909" and years.sizes.sum() == 120
+
+
+def test_circles_on_the_map_do_not_overlap():
+    centres, radii = charts.topic_map(np.random.default_rng(0).dirichlet([0.1] * 40, 500), np.full(40, 1 / 40))
+    distances = np.linalg.norm(centres[:, None] - centres[None], axis=2) + 999 * np.eye(40)
+    assert (distances > radii[:, None] + radii[None]).all()
+
+
+def test_input_columns_never_collide():
+    assert with_input_columns(["topic"], ["topic", "input_topic"]) == [
+        "topic",
+        "input_input_topic",
+        "input_topic",
+    ]

@@ -1,0 +1,73 @@
+import os
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from jaxtopics import TopicModel
+from tests.planted import sentences
+
+# Training, embedding and labelling, each with work that two devices cannot share evenly.
+SCRIPT = """
+import sys, numpy as np
+from jaxtopics.cli.runtime import start_jax
+writes = start_jax(distributed=sys.argv[2] == "hosts")
+import jax
+from jaxtopics import Embedder, Labeler
+from jaxtopics.cli import main
+from jaxtopics.fitting import seeds
+seeds.SNAPSHOT_SECONDS = 0
+folder, texts = sys.argv[1], open(sys.argv[3]).read().splitlines()
+flags = "--preset=paper --model=prodlda --num_topics=3 --num_seeds=3 --epochs=2".split()
+assert main(["fit", sys.argv[3], f"--out={folder}", *flags]) == 0
+embeddings = Embedder(cache=False).embed(texts)
+scores = [phrases[0].score for phrases in Labeler.load().label(texts)]
+if writes:
+    np.savez(f"{folder}/more.npz", embeddings=embeddings, scores=scores, devices=jax.device_count())
+"""
+
+
+@pytest.fixture(scope="module")
+def launch(python, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("devices")
+    (folder / "texts.txt").write_text("\n".join(sentences()[0]))
+
+    def run(name, **environment):
+        python("-c", SCRIPT, folder / name, name, folder / "texts.txt", JAX_PLATFORMS="cpu", **environment)
+        return folder / name
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def alone(launch):
+    return launch("alone")
+
+
+def assert_agree(folder, alone):
+    ours, theirs = (np.load(own / "more.npz") for own in (folder, alone))
+    assert (ours["devices"], theirs["devices"]) == (2, 1)
+    np.testing.assert_allclose(ours["embeddings"], theirs["embeddings"], atol=1e-3)
+    np.testing.assert_allclose(ours["scores"], theirs["scores"], atol=1e-2)
+    for pair in zip(*(TopicModel.load(own).result_.networks for own in (folder, alone)), strict=True):
+        np.testing.assert_allclose(*(network.params["beta"] for network in pair), atol=1e-4)
+    assert len(pd.read_csv(folder / "documents.csv")) == 90 and "resume" not in os.listdir(folder)
+
+
+def test_two_devices_equal_one(launch, alone):
+    assert_agree(launch("devices", JAX_NUM_CPU_DEVICES="2"), alone)
+
+
+def test_two_processes_on_loopback_equal_one(launch, alone):
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        address = f"127.0.0.1:{spare.getsockname()[1]}"
+    shared = {
+        "JAX_COORDINATOR_ADDRESS": address,
+        "JAX_COORDINATOR_BIND_ADDRESS": address,
+        "JAX_NUM_PROCESSES": "2",
+    }
+    with ThreadPoolExecutor(2) as pool:
+        folder, _ = pool.map(lambda index: launch("hosts", JAX_PROCESS_ID=index, **shared), "01")
+    assert_agree(folder, alone)
