@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from experiments import datasets, extractors
 from experiments.timing import apart, compile_clock, evenly, seconds
 
-ARTICLES = {"jaxtopics": 1000, "KeyBERT": 40, "YAKE": 200}
+ARTICLES = {"jaxtopics": 1000, "KeyBERT": 100, "YAKE": 200}
 
 
 def rate(name: str, texts: list[str]) -> tuple[float, float]:

@@ -142,9 +142,8 @@ class Bert(nn.Module):
         `past` holds such keys and values from earlier calls. The last axis of `mask` runs over their tokens,
         in order, and then over those of `x`; it is true where a token may attend.
         """
-        rows, tokens, _ = x.shape
-        keys = mask.shape[-1]
-        bias = jnp.broadcast_to(jnp.where(mask, 0.0, -1e9), (rows, tokens, keys))[:, None]
+        tokens, keys = x.shape[1], mask.shape[-1]
+        bias = jnp.where(mask, 0.0, -1e9)[:, None]
         if self.config.relative_buckets:
             buckets = relative_buckets(keys, self.config.relative_buckets)[-tokens:]
             bias += self.relative_bias(jnp.asarray(buckets)).transpose(2, 0, 1)[None]

@@ -1,1 +1,5 @@
 """Files to texts, texts to tokens, and tokens to sparse counts."""
+
+from jaxtopics.corpus.tokens import Tokens, count_words, split_text, tokenize
+
+__all__ = ["Tokens", "count_words", "split_text", "tokenize"]

@@ -115,3 +115,11 @@ def tokenize(documents: Iterable[str | Sequence[str]], pretokenized: bool = Fals
         ends.append(len(stream))
     ids = np.frombuffer(stream, np.int32) - 1
     return Tokens(list(numbers)[1:], ids, np.array(ends), ids >= 0).keep(ids >= 0)
+
+
+def count_words(tokens: Tokens) -> sparse.csr_array:
+    """The [documents, words] counts."""
+    entries = np.ones(len(tokens.ids), np.float32), tokens.ids, tokens.pointers
+    counts = sparse.csr_array(entries, shape=(len(tokens), len(tokens.words)), copy=True)
+    counts.sum_duplicates()
+    return counts

@@ -1,4 +1,4 @@
-"""Choose a corpus's terms, and count them."""
+"""Choose a corpus's terms."""
 
 import logging
 from collections.abc import Iterable
@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from jaxtyping import Float
-from scipy import sparse
 
 from jaxtopics.corpus.language import detect_languages, stemmer, stop_words
 from jaxtopics.corpus.phrases import find_phrases, join_phrases
-from jaxtopics.corpus.tokens import JOINER, UNSPACED, Tokens, split_text
+from jaxtopics.corpus.tokens import JOINER, UNSPACED, Tokens, count_words, split_text
 from jaxtopics.errors import require
 from jaxtopics.settings import MAX_VOCABULARY, Settings
 
@@ -46,14 +45,6 @@ class Vocabulary:
                 shown.setdefault(self.stems[word], self.words[word])
             topics.append(list(shown.values()))
         return topics
-
-
-def count_words(tokens: Tokens) -> sparse.csr_array:
-    """The [documents, words] counts."""
-    entries = np.ones(len(tokens.ids), np.float32), tokens.ids, tokens.pointers
-    counts = sparse.csr_array(entries, shape=(len(tokens), len(tokens.words)), copy=True)
-    counts.sum_duplicates()
-    return counts
 
 
 def _unwanted(tokens: Tokens, languages: Iterable[str], settings: Settings) -> set[str]:

@@ -12,8 +12,8 @@ from jaxtyping import Float
 from scipy import sparse
 
 from jaxtopics import __version__, devices, guide, metrics, ntm
-from jaxtopics.corpus.tokens import tokenize
-from jaxtopics.corpus.vocabulary import build_vocabulary, count_words
+from jaxtopics.corpus.tokens import count_words, tokenize
+from jaxtopics.corpus.vocabulary import build_vocabulary
 from jaxtopics.errors import require
 from jaxtopics.fitting.describing import describe
 from jaxtopics.fitting.documents import Documents, usable_rows

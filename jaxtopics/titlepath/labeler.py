@@ -33,9 +33,9 @@ from jaxtopics.titlepath.writing import Trace, write_titles
 logger = logging.getLogger(__name__)
 
 MAX_WORDS = 20_000  # and marks, that are read of one document
-CHUNK = 64  # documents that are batched together
+CHUNK = 128  # documents that are batched together
 WIDTHS = (96, WIDTH)
-CPU_GROUPS = 4  # that are read in turn and then written for together, to share each step's pass over the weights
+CPU_GROUPS = 2  # that are read in turn and then written for together, to share each step's pass over the weights
 
 
 class Labels(NamedTuple):

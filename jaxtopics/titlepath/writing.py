@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Bool, Float, Int
 
 from jaxtopics.bert import KeysValues
 from jaxtopics.titlepath.decompose import MAX_SPAN
@@ -30,39 +30,60 @@ def _read(model: SpanModel, params: dict, window: Window, group: int) -> Reading
     return jax.tree.map(lambda x: x.reshape(-1, *x.shape[2:]), readings)
 
 
+class _Writing(NamedTuple):
+    step: Int[Array, ""]
+    going: Bool[Array, " rows"]
+    span: Int[Array, " rows"]  # the latest
+    written: Bool[Array, "rows words"]  # words that the title holds
+    earlier: list[KeysValues]
+    trace: Trace
+
+
+def _cover(scores: Float[Array, "rows spans"]) -> Float[Array, "rows words"]:
+    chances = jax.nn.softmax(scores).reshape(len(scores), -1, MAX_SPAN)
+    reaching = chances @ jnp.tri(MAX_SPAN)  # from a word to at least so many words on
+    words = chances.shape[1]
+    return jnp.stack([jnp.pad(reaching[:, : words - on, on], ((0, 0), (on, 0))) for on in range(MAX_SPAN)]).sum(axis=0)
+
+
+def _ends(span: Int[Array, " rows"]) -> tuple[Int[Array, "rows 1"], Int[Array, "rows 1"]]:
+    first, extra = jnp.divmod(span[:, None], MAX_SPAN)
+    return first, first + extra
+
+
 def write_titles(model: SpanModel, group: int, params: dict, window: Window) -> Trace:
+    """Steps go on until every row's title has ended."""
     reading = _read(model, params, window, group)
     rows, words = window.ids.shape
 
-    def write(carry: tuple, step: Int[Array, ""]) -> tuple[tuple, tuple]:
-        bound = model.bind({"params": params})
-        first, last, written, earlier = carry
-        scores, own = bound.point(window, reading, step[None], first[:, None], last[:, None], earlier)
+    def write(state: _Writing) -> _Writing:
+        step, trace = state.step, state.trace
+        scores, own = model.bind({"params": params}).point(window, reading, step[None], *_ends(state.span), state.earlier)
         earlier = [
-            KeysValues(
-                old.keys.at[..., step].set(new.keys[..., 0]),
-                old.values.at[:, :, step].set(new.values[:, :, 0]),
-            )
-            for old, new in zip(earlier, own, strict=True)
+            KeysValues(old.keys.at[..., step].set(new.keys[..., 0]), old.values.at[:, :, step].set(new.values[:, :, 0]))
+            for old, new in zip(state.earlier, own, strict=True)
         ]
         # At least half of a span's words must be new to the title, and the first step must write something.
-        adds = jnp.cumsum(by_span(jnp.where(written, -1, 1) * window.is_word), axis=-1) >= 0
+        adds = by_span(jnp.where(state.written, -1.0, 1.0) * window.is_word) @ jnp.tri(MAX_SPAN).T >= 0
         scores = jnp.where(adds.at[:, 0, 0].set(step > 0), scores[:, 0], IMPOSSIBLE).reshape(rows, -1)
-        best, spans = map(jax.lax.optimization_barrier, jax.lax.top_k(scores, CANDIDATES))  # or XLA sorts all
-
-        chances = jax.nn.softmax(scores).reshape(rows, words, MAX_SPAN)
-        reaching = jax.lax.cumsum(chances, axis=2, reverse=True)  # from a word to at least so many words on
-        cover = sum(jnp.pad(reaching[:, : words - on, on], ((0, 0), (on, 0))) for on in range(MAX_SPAN))
-
-        first = spans[:, 0] // MAX_SPAN
-        last = first + spans[:, 0] % MAX_SPAN
+        best, spans = map(jax.lax.optimization_barrier, jax.lax.top_k(scores, CANDIDATES))  # or XLA sorts them all
         same = window.kinds[:, :, None] == window.kinds[:, None, :]
-        written |= jnp.any(same & span_words(first, last, words)[:, None, :], axis=-1)
-        return (first, last, written, earlier), (spans, best, cover)
+        written = state.written | jnp.any(same & span_words(*_ends(spans[:, 0]), words), axis=-1)
+        trace = trace._replace(
+            spans=trace.spans.at[:, step].set(spans),
+            scores=trace.scores.at[:, step].set(best),
+            cover=trace.cover.at[:, step].set(_cover(scores)),
+        )
+        return _Writing(step + 1, state.going & (spans[:, 0] > 0), spans[:, 0], written, earlier, trace)
 
-    heads, width = model.config.heads, model.config.width // model.config.heads
+    heads, width, kept = model.config.heads, model.config.width // model.config.heads, (rows, MAX_STEPS, CANDIDATES)
     empty = KeysValues(jnp.zeros((rows, heads, width, MAX_STEPS)), jnp.zeros((rows, heads, MAX_STEPS, width)))
-    start = *jnp.zeros((2, rows), jnp.int32), jnp.zeros((rows, words), bool), [empty] * model.config.depth
-    _, steps = jax.lax.scan(write, start, jnp.arange(MAX_STEPS))
-    spans, scores, cover = (x.swapaxes(0, 1) for x in steps)
-    return Trace(spans, scores, cover, reading.tag_logits.argmax(axis=-1))
+    start = _Writing(
+        step=jnp.int32(0),
+        going=jnp.ones(rows, bool),
+        span=jnp.zeros(rows, jnp.int32),
+        written=jnp.zeros((rows, words), bool),
+        earlier=[empty] * model.config.depth,
+        trace=Trace(jnp.zeros(kept, jnp.int32), jnp.zeros(kept), jnp.zeros((rows, MAX_STEPS, words)), reading.tag_logits.argmax(-1)),
+    )
+    return jax.lax.while_loop(lambda state: state.going.any() & (state.step < MAX_STEPS), write, start).trace

@@ -9,8 +9,8 @@ from jaxtopics.corpus.demo import demo_corpus
 from jaxtopics.corpus.language import detect_languages
 from jaxtopics.corpus.phrases import join_phrases
 from jaxtopics.corpus.texts import as_texts
-from jaxtopics.corpus.tokens import split_text, tokenize
-from jaxtopics.corpus.vocabulary import build_vocabulary, count_words
+from jaxtopics.corpus.tokens import count_words, split_text, tokenize
+from jaxtopics.corpus.vocabulary import build_vocabulary
 from jaxtopics.settings import Settings
 from tests.planted import sentences
 

@@ -70,6 +70,7 @@ def test_the_tables_run_from_their_flagfiles_share_cells_and_resume(python, data
         ("quality --datasets=20ng --methods=kmeans,nmf,lda,paper --runs=2", "| 20ng | paper |"),
         ("keyphrases --peers=", "| jaxtopics, constant path |"),
         ("title_path", "| Span index |"),
+        ("scale --sizes=600 --words=300", "| 600 |"),
         ("gradient_check", "Passed"),
     ],
 )

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 from jaxtopics import InputError, TopicModel, devices, metrics, ntm
-from jaxtopics.corpus.tokens import tokenize
-from jaxtopics.corpus.vocabulary import count_words
+from jaxtopics.corpus.tokens import count_words, tokenize
 from jaxtopics.fitting import seeds, training
 
 

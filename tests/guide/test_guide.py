@@ -4,8 +4,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from jaxtopics import guide, metrics, ntm
-from jaxtopics.corpus.tokens import tokenize
-from jaxtopics.corpus.vocabulary import count_words
+from jaxtopics.corpus.tokens import count_words, tokenize
 from jaxtopics.guide import neighbours
 from tests.planted import plant
 

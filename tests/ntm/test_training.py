@@ -7,8 +7,7 @@ import pytest
 from scipy import sparse
 
 from jaxtopics import metrics, ntm
-from jaxtopics.corpus.tokens import tokenize
-from jaxtopics.corpus.vocabulary import count_words
+from jaxtopics.corpus.tokens import count_words, tokenize
 
 
 @pytest.fixture(scope="module")
