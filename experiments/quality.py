@@ -22,7 +22,7 @@ DATASETS = flags.DEFINE_list("datasets", list(TOPICS), "The corpora.")
 METHODS = flags.DEFINE_list("methods", list(baselines.METHODS), "The models.")
 RUNS = flags.DEFINE_integer("runs", 3, "Runs of each, on one split. No two share a seed.", lower_bound=2)
 SPLIT = flags.DEFINE_integer("split", 1, "Seeds the split. The defaults were chosen on split 0.")
-HEADER = ["NPMI", "NPMI, other 30%", "TU", "NMI", "Purity", "Stability", "Seconds"]
+HEADER = ["NPMI", "NPMI, other 30%", "TU", "NMI", "Purity", "Stability", "Seconds", "CPU seconds"]
 
 _stem = cache(SnowballStemmer("english").stem)
 
@@ -54,15 +54,15 @@ def _split(dataset: str) -> tuple[baselines.Corpus, list[str], list[str]]:
 
 def _run(dataset: str, method: str, seed: int) -> dict:
     corpus, labels, other = _split(dataset)
-    start = time.perf_counter()
+    start = np.array([time.perf_counter(), time.process_time()])
     run = baselines.METHODS[method](corpus, 5 if launch.QUICK.value else TOPICS[dataset], seed)
-    seconds, words = time.perf_counter() - start, [shown(ranking) for ranking in run.rankings]
+    seconds, words = [time.perf_counter(), time.process_time()] - start, [shown(ranking) for ranking in run.rankings]
     own, held_out = (evaluate(words, texts, pretokenized=True, measures=["npmi"]) for texts in (corpus.texts, other))
     agreement = metrics.nmi(labels, run.topics), metrics.purity(labels, run.topics)
     return {
         "words": words,
         "scores": [own["npmi"], held_out["npmi"], own["tu"], *agreement],
-        "seconds": seconds,
+        "seconds": seconds.tolist(),
     }
 
 
@@ -81,7 +81,7 @@ def main() -> None:
                 dataset,
                 method,
                 *map(launch.mean_and_error, measures),
-                f"{np.mean([run['seconds'] for run in runs]):.0f}",
+                *(f"{x:.0f}" for x in np.mean([run["seconds"] for run in runs], axis=0)),
             ]
         )
         results.append(own | {"runs": runs, "stability": stability})

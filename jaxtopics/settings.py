@@ -104,7 +104,7 @@ class Settings(Checked):
     batch_size: int = option(200, whole(2), "The most documents in a batch.")
     lambda_a: float = option(2e5, number("0 or more", lambda x: x >= 0), "Multiplies Eq. 5 as printed.")
     lambda_d: float = option(
-        0.555, number("from 0 to 1", lambda x: 0 <= x <= 1), "Above 0.5, trades coherence for diversity."
+        0.565, number("from 0 to 1", lambda x: 0 <= x <= 1), "Above 0.5, trades coherence for diversity."
     )
     warmup_epochs: int | None = option(None, whole(0), "Epochs over which lambda_a rises; by default half.")
     loss_top_n: int = option(20, whole(1, 200), "How many of each topic's words the loss looks at.")

@@ -14,7 +14,7 @@ CASES = [
     ("20ng", 50, "combined", (1, 4), 4),
     ("googlenews", 150, "zeroshot", (1, 4), 4),
 ]
-REPEATS = 2  # the faster counts, on both sides
+REPEATS = 3  # the fastest counts, on both sides
 
 
 def ours(

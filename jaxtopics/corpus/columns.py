@@ -12,6 +12,7 @@ logger = logging.getLogger(__name__)
 
 Row = dict[str, str]
 SAMPLE = 200  # rows that guesses rest on
+FAMILIAR = frozenset("text texts comment comments review reviews answer response feedback body message".split())
 PREAMBLE = 12  # rows that may stand above the header
 
 
@@ -67,6 +68,8 @@ def _find_header(sample: list[list[str]], wanted: str | None) -> int:
     full = (i for i, cells in top if filled[i] >= least or (filled[i] == least - 1 and width(cells) >= least))
     first_full = next(full, next(i for i, number in enumerate(filled) if number))
     named = [i for i, cells in top if any(is_text_name(cell, wanted) for cell in cells) and (wanted or i <= first_full)]
+    if not named and least == 1:  # in one column, only a familiar name tells a header from a title
+        named = [i for i, cells in top if fold("".join(cells)) in FAMILIAR]
     return named[0] if named and first_full not in named else first_full
 
 

@@ -52,10 +52,8 @@ def _holds_rows(cell: str, columns: int) -> bool:
     return cell.count("\t") == cell.count("\n") * (columns - 1) > 0 and len(cell) > 40
 
 
-def _numbered(lines: Iterable[str], path: Path, separator: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(
-        lines, delimiter=separator, strict=True, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    )
+def _numbered(lines: Iterable[str], path: Path, separator: str, dialect: dict) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=separator, strict=True, **dialect)
     line = 1
     try:
         for cells in reader:
@@ -80,5 +78,9 @@ def delimited_rows(lines: Iterator[str], path: Path, wanted: str | None) -> Iter
             separator = _choose_separator(head, wanted)
         except csv.Error as error:
             raise InputError(f"{path} cannot be read as a table ({error}).") from error
-    quoted = separator != "\t" or _is_quoted(head)
-    return named_rows(_numbered(chain(head, lines), path, separator, quoted), path, wanted)
+    first = next((cells for cells in _shapes(head[:PREAMBLE], separator) if len(cells) > 1), ["", ""])
+    dialect = {
+        "quoting": csv.QUOTE_MINIMAL if separator != "\t" or _is_quoted(head) else csv.QUOTE_NONE,
+        "skipinitialspace": all(cell.startswith(" ") for cell in first[1:]),
+    }
+    return named_rows(_numbered(chain(head, lines), path, separator, dialect), path, wanted)

@@ -1,6 +1,15 @@
 """Many topics into few: matching across seeds, stability, and the MDKP selection."""
 
-from jaxtopics.ensemble.matching import align, topic_stability, word_stability
+from jaxtopics.ensemble.matching import agreement, align, merge, topic_stability, word_stability
 from jaxtopics.ensemble.mdkp import Selection, composite_topics, select_topics
 
-__all__ = ["Selection", "align", "composite_topics", "select_topics", "topic_stability", "word_stability"]
+__all__ = [
+    "Selection",
+    "agreement",
+    "align",
+    "merge",
+    "composite_topics",
+    "select_topics",
+    "topic_stability",
+    "word_stability",
+]

@@ -4,24 +4,49 @@ from collections.abc import Hashable, Sequence
 from itertools import combinations
 
 import numpy as np
-from jaxtyping import Float, Int
+from jaxtyping import Bool, Float, Int
 from scipy.optimize import linear_sum_assignment
 
 WordLists = Sequence[Sequence[Hashable]] | np.ndarray
+Weights = Float[np.ndarray, "seeds documents topics"]
+MIN_CORRELATION = 0.25
 
 
-def align(weights: Float[np.ndarray, "seeds documents topics"]) -> Int[np.ndarray, "seeds topics"]:
+def _standardise(weights: Weights) -> Weights:
+    centred = weights - weights.mean(axis=1, keepdims=True)
+    return centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-12)
+
+
+def align(weights: Weights) -> Int[np.ndarray, "seeds topics"]:
     """Row s lists seed s's topics in a shared order, matched by the correlation of their document weights.
 
     Seeds are matched to the first, and then to the mean of all, so that the first one's quirks weigh no more.
     """
-    standard = weights - weights.mean(axis=1, keepdims=True)
-    standard /= np.linalg.norm(standard, axis=1, keepdims=True).clip(1e-12)
+    standard = _standardise(weights)
     reference = standard[0]
     for _ in range(3):
         columns = np.array([linear_sum_assignment(reference.T @ own, maximize=True)[1] for own in standard])
         reference = sum(own[:, order] for own, order in zip(standard, columns, strict=True))
     return columns
+
+
+def agreement(weights: Weights, columns: Int[np.ndarray, "seeds topics"]) -> Bool[np.ndarray, "seeds topics"]:
+    """Which seeds' versions of each matched topic resemble its most central version.
+
+    Matching one to one pairs up leftovers that have nothing in common, and their mean would mix two themes.
+    """
+    matched = np.take_along_axis(_standardise(weights), columns[:, None], axis=2).transpose(2, 0, 1)
+    correlations = matched @ matched.transpose(0, 2, 1)
+    central = correlations.sum(axis=2).argmax(axis=1)
+    return (correlations[np.arange(len(central)), central].T >= MIN_CORRELATION) | (
+        np.arange(len(weights))[:, None] == central
+    )
+
+
+def merge(weights: Weights, columns: Int[np.ndarray, "seeds topics"]) -> Float[np.ndarray, "documents topics"]:
+    """The seeds' weights, summed in the shared order and scaled to 1. A column of -1 is left out."""
+    total = np.sum([own[:, order] * (order >= 0) for own, order in zip(weights, columns, strict=True)], axis=0) + 1e-30
+    return total / total.sum(axis=1, keepdims=True)
 
 
 def _shared(first: Sequence[Hashable], second: Sequence[Hashable]) -> float:

@@ -9,10 +9,10 @@ from scipy.special import log_softmax
 from jaxtopics import guide, metrics, ntm
 from jaxtopics.corpus.tokens import JOINER, Tokens
 from jaxtopics.corpus.vocabulary import Vocabulary
-from jaxtopics.ensemble import align, topic_stability
+from jaxtopics.ensemble import agreement, align, merge, topic_stability
 from jaxtopics.fitting.documents import Documents
 from jaxtopics.fitting.inference import seed_weights
-from jaxtopics.fitting.result import Topics, merge
+from jaxtopics.fitting.result import Topics
 from jaxtopics.ntm.coherence import Npmi
 from jaxtopics.settings import Settings
 
@@ -59,8 +59,10 @@ def describe(
     sample = np.random.default_rng(0).permutation(size)[
         : min(20_000, MATCHING_ENTRIES // len(seeds) // config.num_topics)
     ]
-    columns = align(np.concatenate(list(seed_weights(networks, config, documents, sample)), axis=1))
-    groups = [[0] if settings.paper else seeds, *([seed] for seed in seeds)]
+    sampled = np.concatenate(list(seed_weights(networks, config, documents, sample)), axis=1)
+    columns = align(sampled)
+    alone = [([seed], columns[[seed]]) for seed in seeds]
+    groups = [alone[0] if settings.paper else (seeds, np.where(agreement(sampled, columns), columns, -1)), *alone]
 
     weights, labels, first = (
         np.empty((size, config.num_topics), np.float32),
@@ -69,27 +71,26 @@ def describe(
     )
     for block in seed_weights(networks, config, documents):
         rows = slice(first, first := first + block.shape[1])
-        merged = [merge(block[members], columns[members]) for members in groups]
+        merged = [merge(block[members], picked) for members, picked in groups]
         weights[rows], labels[:, rows] = merged[0], np.argmax(merged, axis=2)
 
-    betas = np.stack([network.params["beta"].T for network in networks])
     word_scores = [
-        _word_scores(merge(betas[members], columns[members]).T, own, documents, npmi, settings)
-        for members, own in zip(groups, labels, strict=True)
+        _word_scores(networks[members[0]].params["beta"][columns[members[0]]], own, documents, npmi, settings)
+        for (members, _), own in zip(groups, labels, strict=True)
     ]
     words = [vocabulary.top_words(scores) for scores in word_scores]
     stability = topic_stability(words[1:])
     scored = metrics.evaluate(words, tokens, counting=settings.counting, measures=["npmi"])
 
     described, orders = [], []
-    for members, own, scores, shown, measures in zip(groups, labels, word_scores, words, scored, strict=True):
+    for (members, picked), own, scores, shown, measures in zip(groups, labels, word_scores, words, scored, strict=True):
         shares = np.bincount(own, minlength=config.num_topics) / size
         order = np.lexsort((columns[members[0]], -shares))
         orders.append(order)
         described.append(
             Topics(
                 members=members,
-                columns=columns[members][:, order],
+                columns=picked[:, order],
                 word_scores=scores[order],
                 shares=shares[order],
                 npmi=np.array(measures["per_topic"]["npmi"])[order],

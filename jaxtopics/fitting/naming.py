@@ -14,6 +14,7 @@ from jaxtopics.titlepath import Labeler
 OPENING = 500  # characters of a document that are labelled
 PHRASES = 6  # from each document
 MAX_WORDS = 4
+PHRASE, NAME = 2.7, 1.5  # how much several words are preferred to one; a proper name is seldom a whole theme
 LEADING = 3  # of a topic's words, that may be taken out of a phrase
 
 
@@ -65,13 +66,14 @@ def name_topics(
         shown = {part for word in top_words[topic] for part in stem(word).split(JOINER)}
         for term, candidate in candidates.items():
             stems = [stem(word) for word in term.split(JOINER) if word not in ignored]
+            spelling = candidate.spellings.most_common(1)[0][0]
             merit = (
                 candidate.votes**0.15
                 * _fit(np.unique(tokens.documents[tokens.find(term)]), labels, topic)
                 * (0.3 + np.mean([part in shown for part in stems]))
-                * (2.5 if len(stems) > 1 else 1.0)
+                * (1.0 if len(stems) == 1 else NAME if spelling.istitle() else PHRASE)
             )
-            ranked.append((merit, topic, frozenset(stems), candidate.spellings.most_common(1)[0][0]))
+            ranked.append((merit, topic, frozenset(stems), spelling))
 
     names: dict[int, str] = {}
     taken = set()

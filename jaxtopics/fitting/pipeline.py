@@ -14,12 +14,13 @@ from scipy import sparse
 from jaxtopics import __version__, devices, guide, metrics, ntm
 from jaxtopics.corpus.tokens import count_words, tokenize
 from jaxtopics.corpus.vocabulary import build_vocabulary
+from jaxtopics.ensemble import merge
 from jaxtopics.errors import require
 from jaxtopics.fitting.describing import describe
 from jaxtopics.fitting.documents import Documents, usable_rows
 from jaxtopics.fitting.embeddings import Scaling, check_embeddings, choose_encoder, embed, take_rows
 from jaxtopics.fitting.inference import seed_weights
-from jaxtopics.fitting.result import Result, merge, network_config
+from jaxtopics.fitting.result import Result, network_config
 from jaxtopics.fitting.training import schedule, train
 from jaxtopics.fitting.typical import typical_rows
 from jaxtopics.progress import timed

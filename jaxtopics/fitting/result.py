@@ -16,20 +16,13 @@ class Topics:
     """One seed's topics, or the consensus of several, in order of falling share."""
 
     members: list[int]  # indices into the result's networks
-    columns: Int[np.ndarray, "members topics"]  # each member's own number for each topic
+    columns: Int[np.ndarray, "members topics"]  # each member's own number for each topic; -1 where it has no like one
     word_scores: Float[np.ndarray, "topics words"]
     shares: Float[np.ndarray, " topics"]
     npmi: Float[np.ndarray, " topics"]
     stability: Float[np.ndarray, " topics"]
     names: list[str]
     scores: dict[str, float]
-
-
-def merge(
-    weights: Float[np.ndarray, "members documents topics"], columns: Int[np.ndarray, "members topics"]
-) -> Float[np.ndarray, "documents topics"]:
-    """The mean of the members' rows, with their topics in the shared order."""
-    return np.mean([own[:, order] for own, order in zip(weights, columns, strict=True)], axis=0)
 
 
 def network_config(settings: Settings, num_topics: int) -> ntm.Config:

@@ -15,7 +15,7 @@ from jaxtopics.guide.clusters import membership
 from jaxtopics.ntm.coherence import Npmi
 
 SHOWN = 10
-MIN_PENALTY, MAX_PENALTY = 4.0, 30.0  # on W_D, against log-salience
+MIN_PENALTY, MAX_PENALTY = 6.0, 30.0  # on W_D, against log-salience
 AMPLE_WORDS = 8000  # for each topic
 FLATNESS = 0.15  # scales the scores that W_D sees, so that all the shown words count nearly alike
 ROUNDS = 5

@@ -58,7 +58,9 @@ def write_titles(model: SpanModel, group: int, params: dict, window: Window) -> 
 
     def write(state: _Writing) -> _Writing:
         step, trace = state.step, state.trace
-        scores, own = model.bind({"params": params}).point(window, reading, step[None], *_ends(state.span), state.earlier)
+        scores, own = model.bind({"params": params}).point(
+            window, reading, step[None], *_ends(state.span), state.earlier
+        )
         earlier = [
             KeysValues(old.keys.at[..., step].set(new.keys[..., 0]), old.values.at[:, :, step].set(new.values[:, :, 0]))
             for old, new in zip(state.earlier, own, strict=True)
@@ -84,6 +86,11 @@ def write_titles(model: SpanModel, group: int, params: dict, window: Window) -> 
         span=jnp.zeros(rows, jnp.int32),
         written=jnp.zeros((rows, words), bool),
         earlier=[empty] * model.config.depth,
-        trace=Trace(jnp.zeros(kept, jnp.int32), jnp.zeros(kept), jnp.zeros((rows, MAX_STEPS, words)), reading.tag_logits.argmax(-1)),
+        trace=Trace(
+            jnp.zeros(kept, jnp.int32),
+            jnp.zeros(kept),
+            jnp.zeros((rows, MAX_STEPS, words)),
+            reading.tag_logits.argmax(-1),
+        ),
     )
     return jax.lax.while_loop(lambda state: state.going.any() & (state.step < MAX_STEPS), write, start).trace

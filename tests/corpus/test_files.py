@@ -94,6 +94,8 @@ def test_a_folder(tmp_path):
             "answer\nyes, please\nno, thanks\nwell, no\nah, yes\n",
             ["yes, please", "no, thanks", "well, no", "ah, yes"],
         ),
+        ("a.csv", "Our survey\n\ncomment\nred fox\n", ["red fox"]),
+        ("a.csv", 'id, text\n1, "red, green"\n2, blue\n', ["red, green", "blue"]),
         ("a.csv", ",text\n0,red\n1,blue\n", ["red", "blue"]),
         ("a.tsv", 'id\ttext\n1\t"Stop, he said\n2\tit is 6"\n', ['"Stop, he said', 'it is 6"']),
         ("a.json", '["red", null, 1.50]', ["red", "", "1.50"]),

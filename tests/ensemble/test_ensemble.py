@@ -4,7 +4,16 @@ import numpy as np
 import pytest
 
 from jaxtopics import InputError
-from jaxtopics.ensemble import align, composite_topics, mdkp, select_topics, topic_stability, word_stability
+from jaxtopics.ensemble import (
+    agreement,
+    align,
+    composite_topics,
+    mdkp,
+    merge,
+    select_topics,
+    topic_stability,
+    word_stability,
+)
 
 
 def test_alignment_undoes_any_shuffle():
@@ -12,6 +21,16 @@ def test_alignment_undoes_any_shuffle():
     weights, orders = random.dirichlet([0.2] * 8, 300), np.array([random.permutation(8) for _ in range(4)])
     columns = align(np.stack([weights[:, order] + random.normal(0, 0.05, weights.shape) for order in orders]))
     np.testing.assert_array_equal(np.take_along_axis(orders, columns, 1), [orders[0]] * 4)
+
+
+def test_leftovers_that_are_matched_by_force_are_not_merged():
+    themes = np.arange(400) % 4
+    # The last seed has theme 3 as a topic of its own, where the others have theme 2.
+    weights = np.eye(3)[np.array([[0, 1, 2, 0], [0, 1, 2, 0], [0, 1, 1, 2]])[:, themes]]
+    columns = align(weights)
+    agrees = agreement(weights, columns)
+    assert np.argwhere(~agrees).tolist() == [[2, 2]]
+    np.testing.assert_allclose(merge(weights, np.where(agrees, columns, -1))[3], [1, 0, 0], atol=1e-9)
 
 
 def test_stability():
