@@ -52,8 +52,7 @@ def nmf(corpus: Corpus, topics: int, seed: int) -> Run:
     model = NMF(topics, init="random", random_state=seed, tol=1e-3)  # the SVD start would ignore the seed
     weights = model.fit_transform(TfidfTransformer().fit_transform(corpus.counts))
     return Run(
-        _ranked(model.components_, corpus.words),
-        (weights * np.linalg.norm(model.components_, axis=1)).argmax(axis=1),
+        _ranked(model.components_, corpus.words), (weights * np.linalg.norm(model.components_, axis=1)).argmax(axis=1)
     )
 
 

@@ -31,9 +31,7 @@ class Source(NamedTuple):
 
 SOURCES = {
     "20ng/prepared.txt": Source(
-        f"{_PAPER}/20news_prep.txt",
-        18_173,
-        "c804ac93ef81a40c50631d34f6c6c0c8a11ddf024d8b46c3eff3b774962d8002",
+        f"{_PAPER}/20news_prep.txt", 18_173, "c804ac93ef81a40c50631d34f6c6c0c8a11ddf024d8b46c3eff3b774962d8002"
     ),
     "20ng/texts.txt": Source(f"{_PAPER}/20news_unprep.txt", 18_173),
     "wiki20k/prepared.txt": Source(

@@ -45,13 +45,7 @@ def _embeddings(dataset: str, encoder: str) -> np.ndarray:
 
 def settings(dataset: str, model: str, loss: str, num_topics: int, lambda_d: float | None = None) -> dict[str, Any]:
     """All that a cell depends on. W_C is W_D at 0.5, so the tables share such cells."""
-    own = {
-        "dataset": dataset,
-        "model": model,
-        "num_topics": num_topics,
-        "num_seeds": SEEDS.value,
-        "seed": SEED.value,
-    }
+    own = {"dataset": dataset, "model": model, "num_topics": num_topics, "num_seeds": SEEDS.value, "seed": SEED.value}
     if model == "lda":
         return own
     own |= {"loss": loss, "epochs": 4 if launch.QUICK.value else EPOCHS.value, "batch_size": BATCH.value}
@@ -65,7 +59,7 @@ def settings(dataset: str, model: str, loss: str, num_topics: int, lambda_d: flo
 
 def fit(dataset: str, **own: Any) -> tuple[TopicModel, np.ndarray | None]:
     embeddings = _embeddings(dataset, own.pop("encoder")) if "encoder" in own else None
-    model = TopicModel(preset="paper", pretokenized=True, counting="gensim", **own)
+    model = TopicModel(preset="paper", pretokenized=True, **own)
     return model.fit(texts(dataset), embeddings=embeddings), embeddings
 
 

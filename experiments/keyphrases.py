@@ -52,11 +52,7 @@ def main() -> None:
             settings = {"peer": peer, "set": name, "split": SPLIT.value, "documents": len(sample)}
             scores[peer][name] = launch.cell(settings, partial(_peer_scores, peer, sample))
     table = [
-        [
-            method,
-            *map(_with_interval, own.values()),
-            f"{100 * np.mean([np.mean(x) for x in own.values()]):.1f}",
-        ]
+        [method, *map(_with_interval, own.values()), f"{100 * np.mean([np.mean(x) for x in own.values()]):.1f}"]
         for method, own in scores.items()
     ]
     launch.publish("keyphrases", ["Method", *SETS.value, "Mean"], table, scores)

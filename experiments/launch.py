@@ -66,10 +66,7 @@ def cell(settings: dict, compute: Callable[[], Any]) -> Any:
         print("Running", settings, file=sys.stderr)
         start = time.perf_counter()
         result = compute()
-        write_json(
-            name,
-            {"settings": settings, "seconds": time.perf_counter() - start, **machine(), "result": result},
-        )
+        write_json(name, {"settings": settings, "seconds": time.perf_counter() - start, **machine(), "result": result})
     return json.loads(output(name).read_text())["result"]
 
 
@@ -86,8 +83,7 @@ def publish(name: str, header: Sequence[str], rows: Iterable[Sequence[object]], 
     output(f"{name}.md").write_text(table + "\n", encoding="utf-8")
     ours = (own for module, own in flags.FLAGS.flags_by_module_dict().items() if "experiments" in module)
     write_json(
-        f"{name}.json",
-        {"settings": {f.name: f.value for own in ours for f in own}, **machine(), "results": results},
+        f"{name}.json", {"settings": {f.name: f.value for own in ours for f in own}, **machine(), "results": results}
     )
 
 

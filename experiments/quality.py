@@ -44,10 +44,7 @@ def _split(dataset: str) -> tuple[baselines.Corpus, list[str], list[str]]:
     vectorizer = CountVectorizer(analyzer=str.split)
     counts = sparse.csr_array(vectorizer.fit_transform(texts[i] for i in fitted))
     corpus = baselines.Corpus(
-        [texts[i] for i in fitted],
-        list(vectorizer.get_feature_names_out()),
-        counts,
-        datasets.minilm(dataset)[fitted],
+        [texts[i] for i in fitted], list(vectorizer.get_feature_names_out()), counts, datasets.minilm(dataset)[fitted]
     )
     return corpus, [labels[i] for i in fitted], [texts[i] for i in other]
 

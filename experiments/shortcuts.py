@@ -51,7 +51,11 @@ def _topics(texts: list[str], variant: str) -> list[list[list[str]]]:
     epochs = 2 if launch.QUICK.value else EPOCHS.value
     given = data, config, ntm.Hyper(warmup_epochs=epochs // 2), npmi
     with patch:
-        fit = jax.jit(lambda key, given: ntm.fit(key, *given, epochs=epochs)).lower(jax.random.key(0), given).compile()
+        fit = (
+            jax.jit(lambda key, given: partial(ntm.fit, epochs=epochs)(key, *given))
+            .lower(jax.random.key(0), given)
+            .compile()
+        )
     with ThreadPoolExecutor(2) as pool:
         betas = pool.map(lambda seed: np.asarray(fit(jax.random.key(seed), given).params["beta"]), range(SEEDS.value))
         return [[[tokens.words[i] for i in np.argsort(-row)[:10]] for row in beta] for beta in betas]

@@ -1,6 +1,6 @@
 """`TopicModel`: a collection's topics, as a scikit-learn estimator."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Self
@@ -14,10 +14,10 @@ from sklearn.exceptions import NotFittedError
 from jaxtopics import report, storage
 from jaxtopics.corpus.texts import as_texts
 from jaxtopics.errors import InputError, require
-from jaxtopics.fitting.pipeline import TYPICAL, fit_topics, weigh
 from jaxtopics.fitting.result import Result
 from jaxtopics.fitting.saving import load_result, save_result
-from jaxtopics.fitting.typical import typical_rows
+from jaxtopics.fitting.typical import KEPT, typical_rows
+from jaxtopics.fitting.weighing import weigh
 from jaxtopics.settings import Settings
 
 
@@ -53,7 +53,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         dropout: float | None = None,
         alpha: float | None = None,
         pretokenized: bool = Settings.pretokenized,
-        stop_words: Iterable[str] | None = None,
+        stop_words: Collection[str] | None = None,
         min_df: float | None = None,
         max_df: float | None = None,
         vocabulary_size: int | None = None,
@@ -82,6 +82,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         self, texts: Any, y: Any = None, *, embeddings: Any = None, resume_dir: str | Path | None = None
     ) -> Float[np.ndarray, "documents topics"]:
         """`fit`, and return what `transform` would for the same texts."""
+        from jaxtopics.fitting.pipeline import fit_topics  # a model that only transforms never loads it
+
         arguments = self.get_params()
         settings = Settings.resolve(**arguments)
         resume_dir = None if resume_dir is None else Path(resume_dir)
@@ -89,8 +91,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         if resume_dir:
             storage.discard(resume_dir)
         self._adopt(
-            result,
-            {name: None if value is None else getattr(settings, name) for name, value in arguments.items()},
+            result, {name: None if value is None else getattr(settings, name) for name, value in arguments.items()}
         )
         self._typical = _typical_frame(typical, weighed.texts, weighed.weights)
         return weighed.weights
@@ -161,12 +162,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
     def topics_frame(self) -> pd.DataFrame:
         """A row for each topic: `topic`, `name`, `share`, `npmi`, `stability` and its ten `words`."""
         topics = self._result.topics
-        columns = {
-            "name": topics.names,
-            "share": topics.shares,
-            "npmi": topics.npmi,
-            "stability": topics.stability,
-        }
+        columns = {"name": topics.names, "share": topics.shares, "npmi": topics.npmi, "stability": topics.stability}
         words = [" ".join(shown) for shown in self.top_words()]
         return pd.DataFrame({"topic": range(len(words)), **columns, "words": words})
 
@@ -177,8 +173,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """
         result = self._result
         if texts is None:
-            if self._typical is None or n > TYPICAL:
-                raise InputError(f"Pass texts=: a model keeps {TYPICAL} for each topic after fit, and saves none.")
+            if self._typical is None or n > KEPT:
+                raise InputError(f"Pass texts=: a model keeps {KEPT} for each topic after fit, and saves none.")
             return self._typical.groupby("topic").head(n).reset_index(drop=True)
         weighed = weigh(as_texts(texts), embeddings, result)
         return _typical_frame(typical_rows(*weighed, self.components_, n), weighed.texts, weighed.weights)
@@ -187,10 +183,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """Give some topics new names, which `save` keeps."""
         renamed = dict(enumerate(self.names_))
         require(names.keys() <= renamed.keys(), f"Topics are numbered from 0 to {len(renamed) - 1}.")
-        require(
-            all(isinstance(name, str) and name.strip() for name in names.values()),
-            "A name must be some text.",
-        )
+        require(all(isinstance(name, str) and name.strip() for name in names.values()), "A name must be some text.")
         renamed.update(names)
         self.result_ = replace(self.result_, topics=replace(self.result_.topics, names=list(renamed.values())))
         return self

@@ -14,8 +14,7 @@ from jaxtopics.errors import require
 def product_dtype(precision: str = "auto") -> str:
     """Resolve `auto` to bfloat16 where the hardware multiplies it natively, and to float32 elsewhere."""
     require(
-        precision in ("auto", "float32", "bfloat16"),
-        f"precision must be auto, float32 or bfloat16, not {precision!r}.",
+        precision in ("auto", "float32", "bfloat16"), f"precision must be auto, float32 or bfloat16, not {precision!r}."
     )
     if precision != "auto":
         return precision

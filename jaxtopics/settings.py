@@ -1,10 +1,11 @@
 """Every setting once: its default, its help line and the values that it may take. Importing this is instant."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from os import PathLike, fspath
+from os.path import expanduser
 from typing import Any
 
 from jaxtopics.errors import require
@@ -42,10 +43,7 @@ def several(kind: Kind, least: int = 0) -> Kind:
     return Kind(
         f"a list, each {kind.description}",
         lambda xs: (
-            isinstance(xs, Iterable)
-            and not isinstance(xs, str)
-            and len(list(xs)) >= least
-            and all(map(kind.accepts, xs))
+            isinstance(xs, Collection) and not isinstance(xs, str) and len(xs) >= least and all(map(kind.accepts, xs))
         ),
         lambda xs: tuple(map(kind.plain, sorted(xs) if isinstance(xs, set | frozenset) else xs)),
         lambda text: [kind.parse(part.strip()) for part in text.split(",") if part.strip()],
@@ -63,6 +61,7 @@ def either(first: Kind, second: Kind, is_first: Callable[[str], bool]) -> Kind:
 
 SWITCH = Kind("true or false", lambda x: x in (True, False), bool, bool)
 NAME = Kind("a string", lambda x: isinstance(x, str | PathLike), fspath, str)
+PATH = Kind("a path", NAME.accepts, fspath, expanduser)
 POSITIVE = number("a number above 0", lambda x: x > 0)
 SEED = whole(0, 2**32 - MAX_SEED_TOPICS)
 TOPICS = either(Kind("auto", lambda x: x == "auto", str, str), whole(2, MAX_TOPICS), "auto".__eq__)
@@ -128,8 +127,7 @@ class Settings(Checked):
         super().__post_init__()
         total = self.num_seeds * (self.num_topics if isinstance(self.num_topics, int) else 200)
         require(
-            total <= MAX_SEED_TOPICS,
-            f"Topics x seeds is over the limit of {MAX_SEED_TOPICS:,}. Train fewer at once.",
+            total <= MAX_SEED_TOPICS, f"Topics x seeds is over the limit of {MAX_SEED_TOPICS:,}. Train fewer at once."
         )
 
     @property
@@ -156,6 +154,7 @@ PAPER: dict[str, Any] = {
     "lambda_a": 40_000.0,
     "lambda_d": 0.7,
     "learning_rate": 0.002,
+    "counting": "gensim",
     "max_tokens": 128,
 }
 PAPER_ENCODER = "sentence-transformers/all-mpnet-base-v2"
@@ -169,9 +168,7 @@ class Reading(Checked):
     encoding: str | None = option(None, NAME, "The file's encoding, such as cp1252, if it is not Unicode.")
     sheet: str | None = option(None, NAME, "The sheet of a workbook that has several.")
     format: str | None = option(
-        None,
-        one_of("txt", "csv", "tsv", "json", "jsonl"),
-        "txt, csv, tsv, json or jsonl, where the name does not say.",
+        None, one_of("txt", "csv", "tsv", "json", "jsonl"), "txt, csv, tsv, json or jsonl, where the name does not say."
     )
 
 

@@ -29,15 +29,7 @@ def plant(topics=4, documents=240, seed=0, width=16):
 
 
 THEMES = {
-    "football": [
-        "football match",
-        "goalkeeper",
-        "striker",
-        "penalty kick",
-        "referee",
-        "league title",
-        "stadium",
-    ],
+    "football": ["football match", "goalkeeper", "striker", "penalty kick", "referee", "league title", "stadium"],
     "bank": ["credit card", "mortgage", "interest rate", "bank account", "loan", "savings", "overdraft"],
     "kitchen": ["tomato soup", "garlic", "oven", "olive oil", "recipe", "pasta", "onion"],
 }

@@ -63,11 +63,7 @@ def test_two_devices_equal_one(launch, alone):
 def test_two_processes_on_loopback_equal_one(launch, alone):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         address = f"127.0.0.1:{spare.getsockname()[1]}"
-    shared = {
-        "JAX_COORDINATOR_ADDRESS": address,
-        "JAX_COORDINATOR_BIND_ADDRESS": address,
-        "JAX_NUM_PROCESSES": "2",
-    }
+    shared = {"JAX_COORDINATOR_ADDRESS": address, "JAX_COORDINATOR_BIND_ADDRESS": address, "JAX_NUM_PROCESSES": "2"}
     with ThreadPoolExecutor(2) as pool:
         folder, _ = pool.map(lambda index: launch("hosts", JAX_PROCESS_ID=index, **shared), "01")
     assert_agree(folder, alone)

@@ -47,14 +47,5 @@ def measure(limit: int | None) -> Iterator[dict]:
     texts = datasets.corpus_lines("20ng")
     seeds, documents = apart(_topics, texts), [text.split() for text in texts]
     for name, gensim_name in ("npmi", "c_npmi"), ("cv", "c_v"):
-        (one, all_ten), peer = (
-            apart(ours, seeds, documents, name),
-            apart(theirs, seeds[0], documents, gensim_name),
-        )
-        yield {
-            "Measure": name,
-            "Our s": one,
-            "gensim's": peer,
-            "Ratio": peer / one,
-            "Our s for 10 seeds": all_ten,
-        }
+        (one, all_ten), peer = (apart(ours, seeds, documents, name), apart(theirs, seeds[0], documents, gensim_name))
+        yield {"Measure": name, "Our s": one, "gensim's": peer, "Ratio": peer / one, "Our s for 10 seeds": all_ten}

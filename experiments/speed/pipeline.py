@@ -27,10 +27,4 @@ def theirs(texts: list[str]) -> float:
 def measure(limit: int | None) -> Iterator[dict]:
     texts = evenly(datasets.raw_texts("20ng"), limit)
     (own, compiling), peer = apart(ours, texts), apart(theirs, texts)
-    yield {
-        "Texts": len(texts),
-        "Our s": own,
-        "BERTopic's": peer,
-        "Ratio": peer / own,
-        "Compile s, included": compiling,
-    }
+    yield {"Texts": len(texts), "Our s": own, "BERTopic's": peer, "Ratio": peer / own, "Compile s, included": compiling}

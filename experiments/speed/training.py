@@ -24,13 +24,7 @@ def ours(
 
     def training_seconds(epochs: int) -> float:
         model = TopicModel(
-            topics,
-            preset="paper",
-            pretokenized=True,
-            model=kind,
-            num_seeds=seeds,
-            batch_size=BATCH,
-            epochs=epochs,
+            topics, preset="paper", pretokenized=True, model=kind, num_seeds=seeds, batch_size=BATCH, epochs=epochs
         )
         return model.fit(texts, embeddings=embeddings).metrics_["seconds"]["training"]
 

@@ -55,8 +55,7 @@ class EmbeddingCache:
             with self._open() as db:
                 db.executemany("INSERT OR IGNORE INTO embeddings VALUES (?, ?, ?)", rows)
                 db.execute(
-                    "DELETE FROM embeddings WHERE rowid <= (SELECT max(rowid) FROM embeddings) - ?",
-                    [MAX_ENTRIES],
+                    "DELETE FROM embeddings WHERE rowid <= (SELECT max(rowid) FROM embeddings) - ?", [MAX_ENTRIES]
                 )
         except (OSError, sqlite3.Error) as error:
             self._warn(error)

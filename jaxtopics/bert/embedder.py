@@ -82,8 +82,10 @@ class Embedder:
         """One embedding for each text, in order."""
         distinct: dict[str, int] = {}
         rows = [distinct.setdefault(text, len(distinct)) for text in as_texts(texts)]
-        parts = list(self.stream(distinct))
-        return np.concatenate(parts)[rows] if rows else np.zeros((0, self.pretrained.config.width), np.float32)
+        vectors = np.empty((len(distinct), self.pretrained.config.width), np.float32)
+        for index, block in enumerate(self.stream(distinct)):
+            vectors[index * CHUNK : (index + 1) * CHUNK] = block
+        return vectors if len(distinct) == len(rows) else vectors[rows]
 
     def stream(self, texts: Iterable[str]) -> Iterator[Float[np.ndarray, "chunk width"]]:
         """Embed a chunk at a time in flat memory, tokenising the next while the device works."""

@@ -20,11 +20,7 @@ logger = logging.getLogger(__name__)
 
 WEIGHTS = "model.safetensors"
 ELSEWHERE = "Embed the texts with another tool and pass --embeddings."
-POOLING_KEYS = {
-    "pooling_mode_mean_tokens": "mean",
-    "pooling_mode_cls_token": "cls",
-    "pooling_mode_max_tokens": "max",
-}
+POOLING_KEYS = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls", "pooling_mode_max_tokens": "max"}
 
 
 def _transformers() -> Any:
@@ -88,7 +84,7 @@ class Pretrained:
 
     @cached_property
     def config(self) -> BertConfig:
-        theirs = _transformers().AutoConfig.from_pretrained(self.folder)
+        theirs = _transformers().AutoConfig.from_pretrained(self.folder, trust_remote_code=False)
         require(
             theirs.hidden_act == "gelu" and getattr(theirs, "position_embedding_type", "absolute") == "absolute",
             f"{self.name} is a variant of BERT that jaxtopics does not run. {ELSEWHERE}",
@@ -117,7 +113,9 @@ class Pretrained:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        tokenizer = _transformers().AutoTokenizer.from_pretrained(self.folder).backend_tokenizer
+        tokenizer = (
+            _transformers().AutoTokenizer.from_pretrained(self.folder, trust_remote_code=False).backend_tokenizer
+        )
         tokenizer.no_padding()
         tokenizer.no_truncation()
         return tokenizer

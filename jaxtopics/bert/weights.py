@@ -27,12 +27,7 @@ MODULES = {
     "contract": ["output.dense"],
     "output_norm": ["output.LayerNorm"],
 }
-LEAVES = {
-    "kernel": ["weight"],
-    "embedding": ["weight"],
-    "scale": ["weight", "gamma"],
-    "bias": ["bias", "beta"],
-}
+LEAVES = {"kernel": ["weight"], "embedding": ["weight"], "scale": ["weight", "gamma"], "bias": ["bias", "beta"]}
 
 
 def load_weights(file: Path, config: BertConfig) -> dict:

@@ -21,13 +21,7 @@ def _command(name: str) -> Command:
 def _overview() -> str:
     lines = [f"  {name:<15}{_command(name).summary}" for name in COMMANDS]
     return "\n".join(
-        [
-            "Usage: jaxtopics COMMAND [flags]",
-            "",
-            *lines,
-            "",
-            "jaxtopics COMMAND --help lists a command's flags.",
-        ]
+        ["Usage: jaxtopics COMMAND [flags]", "", *lines, "", "jaxtopics COMMAND --help lists a command's flags."]
     )
 
 

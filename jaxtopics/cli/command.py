@@ -20,10 +20,9 @@ def check_out(out: str | None, *inputs: str | None, names: Sequence[str] = (".",
     targets = {(Path(out) / name).resolve() for name in names}
     for path in filter(None, inputs):
         require(
-            Path(path).resolve() not in targets,
-            f"--out={out} would overwrite the input {path}. Write somewhere else.",
+            Path(path).resolve() not in targets, f"--out={out} would overwrite the input {path}. Write somewhere else."
         )
-    return Path(out).expanduser()
+    return Path(out)
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from jaxtopics.cli import fit
 from jaxtopics.cli.command import Command
-from jaxtopics.settings import NAME, Settings, option
+from jaxtopics.settings import PATH, Settings, option
 
 
 @dataclass(frozen=True)
 class Flags:
-    out: str = option("demo_topics", NAME, "The folder to write.")
+    out: str = option("demo_topics", PATH, "The folder to write.")
 
 
 def run(own: dict, given: dict) -> None:

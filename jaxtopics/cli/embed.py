@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from jaxtopics.cli.command import Command, check_out
 from jaxtopics.cli.runtime import Launch, start_jax
-from jaxtopics.settings import ENGLISH_ENCODER, NAME, Reading, Settings, like, one_of, option
+from jaxtopics.settings import ENGLISH_ENCODER, PATH, Reading, Settings, like, one_of, option
 
 
 @dataclass(frozen=True)
 class Flags(Launch):
-    out: str | None = option(None, NAME, "The .npy file to write.")
+    out: str | None = option(None, PATH, "The .npy file to write.")
     encoder: str = like(Settings, "encoder", ENGLISH_ENCODER)
     max_tokens: int = like(Settings, "max_tokens")
     cache: bool = like(Settings, "cache")

@@ -7,18 +7,18 @@ from pathlib import Path
 
 from jaxtopics.cli.command import Command
 from jaxtopics.errors import InputError, require
-from jaxtopics.settings import NAME, Reading, Settings, like, option, whole
+from jaxtopics.settings import PATH, Reading, Settings, like, option, whole
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Flags:
-    reference: str | None = option(None, NAME, "The texts to count words in.")
+    reference: str | None = option(None, PATH, "The texts to count words in.")
     pretokenized: bool = like(Settings, "pretokenized")
     counting: str = like(Settings, "counting")
     top_n: int = option(10, whole(2), "How many of each topic's words to score.")
-    vectors: str | None = option(None, NAME, "A word2vec or GloVe file, to score WE too.")
+    vectors: str | None = option(None, PATH, "A word2vec or GloVe file, to score WE too.")
 
 
 def _read_topics(path: Path) -> list[list[str]]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from jaxtopics.cli.command import Command, check_out
 from jaxtopics.cli.runtime import Launch, start_jax
-from jaxtopics.settings import NAME, Reading, Settings, option
+from jaxtopics.settings import NAME, PATH, Reading, Settings, option
 
 if TYPE_CHECKING:
     from jaxtopics.model import TopicModel
@@ -20,8 +20,8 @@ FILES = ("topics.csv", "documents.csv", "weights.npy", "metrics.json", "report.h
 
 @dataclass(frozen=True)
 class Flags(Launch):
-    out: str | None = option(None, NAME, "The folder to write. Without it, the topics are only printed.")
-    embeddings: str | None = option(None, NAME, "A .npy file with a row for each input row.")
+    out: str | None = option(None, PATH, "The folder to write. Without it, the topics are only printed.")
+    embeddings: str | None = option(None, PATH, "A .npy file with a row for each input row.")
     group_by: str | None = option(None, NAME, "A column to break the topics' shares down by, in the report.")
 
 
@@ -51,7 +51,7 @@ def fit_rows(title: str, rows: list[dict[str, str]], text_column: str, flags: Fl
     from jaxtopics.folders import check_folder, publish_folder
     from jaxtopics.model import TopicModel
 
-    out = Path(flags.out).expanduser() if flags.out else None
+    out = Path(flags.out) if flags.out else None
     if out:
         check_folder(out, FILES)
         for name in ("model", "resume"):

@@ -9,15 +9,15 @@ from pathlib import Path
 from jaxtopics.cli.command import Command, check_out
 from jaxtopics.cli.runtime import Launch, start_jax
 from jaxtopics.errors import require
-from jaxtopics.settings import NAME, Labeling, Reading, option
+from jaxtopics.settings import PATH, Labeling, Reading, option
 
 
 @dataclass(frozen=True)
 class Flags(Launch):
-    out: str | None = option(None, NAME, "A .csv or .jsonl file to write. Without it, JSON Lines go to stdout.")
-    labeler: str | None = option(None, NAME, "A folder from train_labeler, in place of the model that we ship.")
+    out: str | None = option(None, PATH, "A .csv or .jsonl file to write. Without it, JSON Lines go to stdout.")
+    labeler: str | None = option(None, PATH, "A folder from train_labeler, in place of the model that we ship.")
     candidates: str | None = option(
-        None, NAME, "A file of your own phrases, one a line, to rank in place of noun phrases."
+        None, PATH, "A file of your own phrases, one a line, to rank in place of noun phrases."
     )
 
 
@@ -42,8 +42,7 @@ def run(path: str | None, own: dict, reading: dict, labeling: dict) -> None:
     results = enumerate(zip(rows, labels, strict=True))
     lines = (
         json.dumps(
-            {"row": number, "title": title, "topics": [phrase._asdict() for phrase in topics]},
-            ensure_ascii=False,
+            {"row": number, "title": title, "topics": [phrase._asdict() for phrase in topics]}, ensure_ascii=False
         )
         for number, (_, (title, topics)) in results
     )

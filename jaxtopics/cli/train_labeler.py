@@ -7,12 +7,12 @@ from pathlib import Path
 from jaxtopics.cli.command import Command, check_out
 from jaxtopics.cli.runtime import start_jax
 from jaxtopics.errors import require
-from jaxtopics.settings import NAME, LabelerTraining, Reading, option
+from jaxtopics.settings import NAME, PATH, LabelerTraining, Reading, option
 
 
 @dataclass(frozen=True)
 class Flags:
-    out: str | None = option(None, NAME, "The folder to write. The same command resumes a run that stopped.")
+    out: str | None = option(None, PATH, "The folder to write. The same command resumes a run that stopped.")
     title_column: str = option("title", NAME, "The column or key that holds the title.")
 
 

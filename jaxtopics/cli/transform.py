@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from jaxtopics.cli.command import Command, check_out
 from jaxtopics.cli.runtime import Launch, start_jax
-from jaxtopics.settings import NAME, Reading, option
+from jaxtopics.settings import PATH, Reading, option
 
 
 @dataclass(frozen=True)
 class Flags(Launch):
-    out: str | None = option(None, NAME, "The CSV file to write. Without it, the table goes to stdout.")
-    embeddings: str | None = option(None, NAME, "A .npy file with a row for each input row.")
+    out: str | None = option(None, PATH, "The CSV file to write. Without it, the table goes to stdout.")
+    embeddings: str | None = option(None, PATH, "A .npy file with a row for each input row.")
 
 
 def run(folder: str, path: str, own: dict, reading: dict) -> None:

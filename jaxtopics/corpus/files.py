@@ -104,10 +104,7 @@ def _json(path: Path, options: Reading) -> Iterator[Row]:
         elif all(isinstance(column, dict) and all(map(str.isdigit, column)) for column in content.values()):
             keys = dict.fromkeys(chain(*content.values()))
             content = [{name: column.get(key) for name, column in content.items()} for key in keys]
-    require(
-        isinstance(content, list),
-        f"{path} holds no list of documents. Save it as a list of records or strings.",
-    )
+    require(isinstance(content, list), f"{path} holds no list of documents. Save it as a list of records or strings.")
     return map(_record, content)
 
 
@@ -122,8 +119,7 @@ def _spreadsheet(path: Path, options: Reading) -> Iterator[Row]:
     filled = [name for name, sheet in sheets.items() if sheet.height]
     chosen = [name for name in filled if options.sheet is None or name.casefold() == options.sheet.casefold()]
     require(
-        len(chosen) == 1,
-        f"Choose a sheet of {path} with --sheet. Those with cells are: {', '.join(filled) or 'none'}.",
+        len(chosen) == 1, f"Choose a sheet of {path} with --sheet. Those with cells are: {', '.join(filled) or 'none'}."
     )
     cells = ([_cell(value) for value in row] for row in sheets[chosen[0]].to_python(skip_empty_area=False))
     return named_rows(enumerate(cells, 1), path, options.text_column)
@@ -189,10 +185,7 @@ def read_table(path: str | Path, options: Reading | None = None) -> Table:
     path, options = Path(path), options or Reading()
     require(str(path) == "-" or path.exists(), f"There is no file or folder {path}.")
     suffix = f".{options.format}" if options.format else _suffix(path)
-    require(
-        suffix not in OTHER_FORMATS,
-        f"jaxtopics does not read {suffix} files. Save {path} as text, CSV or XLSX.",
-    )
+    require(suffix not in OTHER_FORMATS, f"jaxtopics does not read {suffix} files. Save {path} as text, CSV or XLSX.")
     reader = _folder if path.is_dir() else READERS.get(suffix, _text_file)
     if reader is _text_file and options.text_column and options.text_column.casefold() != TEXT:
         reader = _delimited  # Excel's "Unicode text" is a table in a .txt

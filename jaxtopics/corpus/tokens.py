@@ -89,7 +89,7 @@ class Tokens:
 
     def keep(self, kept: Bool[np.ndarray, " tokens"]) -> "Tokens":
         pointers = np.concatenate([[0], np.cumsum(kept)])[self.pointers]
-        joins = self.joins & np.append(kept[1:], False)
+        joins = self.joins & np.roll(kept, -1)
         return Tokens(self.words, self.ids[kept], pointers, joins[kept])
 
     def find(self, phrase: str) -> Int[np.ndarray, " places"]:

@@ -77,7 +77,7 @@ def select_topics(
         return (
             np.pad(-np.asarray(scores)[among], (0, words)),
             covering,
-            np.append(np.zeros(words), -wanted),
+            np.pad([-wanted], (words, 0)),
             1.0 * is_choice,
         )
 
@@ -90,11 +90,7 @@ def select_topics(
     costs, covering, limits, is_choice = program(core)
     constraints = [LinearConstraint(covering, ub=limits), LinearConstraint(is_choice, number, number)]
     result = milp(
-        costs,
-        constraints=constraints,
-        integrality=is_choice,
-        bounds=Bounds(0, 1),
-        options={"time_limit": time_limit},
+        costs, constraints=constraints, integrality=is_choice, bounds=Bounds(0, 1), options={"time_limit": time_limit}
     )
     require(
         result.x is not None,
@@ -104,6 +100,5 @@ def select_topics(
     outside = relaxed.fun + np.delete(regret, core).min(initial=np.inf)
     bound = max(relaxed.fun, min(result.mip_dual_bound, outside))
     return Selection(
-        sorted(core[result.x[: len(core)] > 0.5].tolist()),
-        max(0.0, (result.fun - bound) / max(abs(result.fun), 1e-12)),
+        sorted(core[result.x[: len(core)] > 0.5].tolist()), max(0.0, (result.fun - bound) / max(abs(result.fun), 1e-12))
     )

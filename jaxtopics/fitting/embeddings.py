@@ -89,10 +89,7 @@ def check_embeddings(given: Any, texts: list[str], width: int | None = None) -> 
     )
     for first in range(0, len(array), BLOCK):
         for row in first + np.flatnonzero(~np.isfinite(array[first : first + BLOCK]).all(axis=1)):
-            require(
-                not texts[row].strip(),
-                f"The embedding in row {row} has NaN or infinity. Embed that text again.",
-            )
+            require(not texts[row].strip(), f"The embedding in row {row} has NaN or infinity. Embed that text again.")
     return array
 
 
@@ -124,3 +121,13 @@ class Scaling(NamedTuple):
         """In place."""
         embeddings -= self.centre
         embeddings *= self.factor
+
+
+def given_embeddings(given: Any, texts: list[str], settings: Settings, width: int | None = None) -> np.ndarray | None:
+    """The user's embeddings, checked, if there are any and the model reads them."""
+    if given is None:
+        return None
+    array = check_embeddings(given, texts, width)
+    if settings.model == "prodlda":
+        logger.warning("ProdLDA reads no embeddings, so those given are not used.")
+    return None if settings.model == "prodlda" else array

@@ -20,11 +20,7 @@ def _padded(counts: sparse.csr_array) -> ntm.SparseCounts:
     room = 4 ** max(6, -(-counts.nnz.bit_length() // 2))
     rows, columns = counts.tocoo().coords
     padding = (0, room - counts.nnz)
-    entries = (
-        np.pad(rows, padding, constant_values=ROWS - 1),
-        np.pad(columns, padding),
-        np.pad(counts.data, padding),
-    )
+    entries = (np.pad(rows, padding, constant_values=ROWS - 1), np.pad(columns, padding), np.pad(counts.data, padding))
     rows, columns, values = jax.device_put(entries)
     return ntm.SparseCounts(rows, columns, values, (ROWS, counts.shape[1]))
 

@@ -31,10 +31,7 @@ def _opening(text: str) -> str:
 def _fit(documents: np.ndarray, labels: np.ndarray, topic: int) -> float:
     """How much of the topic the phrase covers, and how far it is this topic's alone."""
     inside = np.count_nonzero(labels[documents] == topic)
-    coverage, precision = (
-        max(inside - 0.9, 0) / np.count_nonzero(labels == topic),
-        inside / (len(documents) + 1),
-    )
+    coverage, precision = (max(inside - 0.9, 0) / np.count_nonzero(labels == topic), inside / (len(documents) + 1))
     return coverage**0.8 * precision**0.8
 
 

@@ -1,43 +1,43 @@
-"""The whole of `fit` and `transform`, stage by stage."""
+"""`fit`, stage by stage."""
 
 import logging
 from dataclasses import replace
+from functools import cache
 from importlib.metadata import version
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jax
-import numpy as np
-from jaxtyping import Float
-from scipy import sparse
 
 from jaxtopics import __version__, devices, guide, metrics, ntm
+from jaxtopics.corpus import Tokens
 from jaxtopics.corpus.tokens import count_words, tokenize
-from jaxtopics.corpus.vocabulary import build_vocabulary
-from jaxtopics.ensemble import merge
+from jaxtopics.corpus.vocabulary import Vocabulary, build_vocabulary
 from jaxtopics.errors import require
 from jaxtopics.fitting.describing import describe
 from jaxtopics.fitting.documents import Documents, usable_rows
-from jaxtopics.fitting.embeddings import Scaling, check_embeddings, choose_encoder, embed, take_rows
-from jaxtopics.fitting.inference import seed_weights
-from jaxtopics.fitting.result import Result, network_config
+from jaxtopics.fitting.embeddings import Scaling, choose_encoder, embed, given_embeddings, take_rows
+from jaxtopics.fitting.result import Result, Topics, network_config
 from jaxtopics.fitting.training import schedule, train
-from jaxtopics.fitting.typical import typical_rows
+from jaxtopics.fitting.typical import KEPT, main_topics, typical_rows
+from jaxtopics.fitting.weighing import Weighed
+from jaxtopics.ntm.coherence import Npmi
 from jaxtopics.progress import timed
 from jaxtopics.settings import Settings
 
 logger = logging.getLogger(__name__)
 
-TYPICAL = 20  # documents kept for each topic
 NAMING_DOCUMENTS = 600  # in all, to name topics from
 
 
-class Weighed(NamedTuple):
-    """Texts with their counts and topic weights, a row for each."""
+class _Plan(NamedTuple):
+    """What training needs to know of the corpus as a whole."""
 
-    texts: list[str]
-    counts: sparse.csr_array
-    weights: Float[np.ndarray, "rows topics"]
+    num_topics: int
+    curve: list[dict[str, float]] | None  # that chose it
+    npmi: Npmi | None
+    neighbourhood: guide.Neighbourhood | None
 
 
 def _check_size(settings: Settings, distinct: int, documents: int, words: int) -> None:
@@ -60,13 +60,40 @@ def _check_size(settings: Settings, distinct: int, documents: int, words: int) -
     )
 
 
-def _given_embeddings(given: Any, texts: list[str], settings: Settings, width: int | None = None) -> np.ndarray | None:
-    if given is None:
-        return None
-    array = check_embeddings(given, texts, width)
-    if settings.model == "prodlda":
-        logger.warning("ProdLDA reads no embeddings, so those given are not used.")
-    return None if settings.model == "prodlda" else array
+def _plan(documents: Documents, terms: Tokens, distinct: int, settings: Settings, seconds: dict) -> _Plan:
+    fixed = settings.num_topics if isinstance(settings.num_topics, int) else None
+    features = documents.counts if documents.embeddings is None else documents.embeddings
+    cooccurrence = cache(lambda: metrics.count_cooccurrence(terms, settings.counting))
+    neighbourhood = cache(lambda: guide.Neighbourhood.of(features, fixed))
+    with timed(seconds, "cooccurrence"):
+        npmi = None if settings.loss == "none" else ntm.npmi_operand(*cooccurrence().npmi_parts())
+    with timed(seconds, "neighbours"):
+        guiding = None if settings.paper else neighbourhood()
+    if fixed:
+        return _Plan(fixed, None, npmi, guiding)
+    with timed(seconds, "num_topics"):
+        positions = neighbourhood().positions
+        chosen, curve = guide.choose_number(positions, documents.counts, cooccurrence(), distinct, settings.seed)
+    return _Plan(chosen, curve, npmi, guiding)
+
+
+def _named(
+    topics: Topics,
+    typical: list[list[int]],
+    weighed: Weighed,
+    tokens: Tokens,
+    vocabulary: Vocabulary,
+    settings: Settings,
+) -> Topics:
+    """With names from title paths, where the labeler can read the text."""
+    if settings.paper or vocabulary.languages != ["en"]:
+        return topics
+    from jaxtopics.fitting.naming import name_topics
+
+    each = max(5, NAMING_DOCUMENTS // len(typical))
+    examples = [[weighed.texts[row] for row in rows[:each]] for rows in typical]
+    shown, labels = vocabulary.top_words(topics.word_scores), main_topics(weighed.weights)
+    return replace(topics, names=name_topics(examples, shown, topics.names, tokens, labels, settings.stop_words))
 
 
 def fit_topics(
@@ -74,27 +101,20 @@ def fit_topics(
 ) -> tuple[Result, Weighed, list[list[int]]]:
     """The result, the texts with their weights, and each topic's typical rows."""
     seconds: dict[str, float] = {}
-    require(
-        any(map(str.strip, texts)),
-        "There is no text: every document is blank. Check the input and its text column.",
-    )
+    require(any(map(str.strip, texts)), "There is no text: every document is blank. Check the text column.")
     require(len(set(filter(str.strip, texts))) > 1, "There is 1 distinct document, and topics need at least 2.")
-    given = _given_embeddings(given, texts, settings)
+    given = given_embeddings(given, texts, settings)
     with timed(seconds, "vocabulary"):
         tokens = tokenize(texts, settings.pretokenized)
         vocabulary = build_vocabulary(tokens, settings)
         terms = vocabulary.select(tokens)
         counts = count_words(terms)
     usable = usable_rows(texts, counts, settings)
-    kept = [text for text, use in zip(texts, usable, strict=True) if use]
+    kept = list(compress(texts, usable))
     distinct = len(set(kept))
     _check_size(settings, distinct, len(kept), len(vocabulary.words))
     if len(kept) < len(texts):
-        logger.info(
-            "%s of %s rows have no usable text, and get no topic.",
-            f"{len(texts) - len(kept):,}",
-            f"{len(texts):,}",
-        )
+        logger.info("%d of %d rows have no usable text, and get no topic.", len(texts) - len(kept), len(texts))
 
     encoder, scaling, embeddings, cut = None, None, None, 0
     if settings.model != "prodlda":
@@ -106,41 +126,17 @@ def fit_topics(
             scaling.apply(embeddings)
     documents = Documents(usable, counts[usable], embeddings)
 
-    fixed = settings.num_topics if isinstance(settings.num_topics, int) else None
-    neighbourhood, cooccurrence, npmi, curve = None, None, None, None
-    with timed(seconds, "cooccurrence"):
-        if settings.loss != "none" or not fixed:
-            cooccurrence = metrics.count_cooccurrence(terms, settings.counting)
-            npmi = None if settings.loss == "none" else ntm.npmi_operand(*cooccurrence.npmi_parts())
-    with timed(seconds, "neighbours"):
-        if not (settings.paper and fixed):
-            neighbourhood = guide.Neighbourhood.of(documents.counts if embeddings is None else embeddings, fixed)
-    if not fixed:
-        assert neighbourhood and cooccurrence
-        with timed(seconds, "num_topics"):
-            fixed, curve = guide.choose_number(
-                neighbourhood.positions, documents.counts, cooccurrence, distinct, settings.seed
-            )
-
-    config = network_config(settings, fixed)
+    plan = _plan(documents, terms, distinct, settings, seconds)
+    config = network_config(settings, plan.num_topics)
     with timed(seconds, "training"):
-        networks = train(documents, None if settings.paper else neighbourhood, config, npmi, settings, resume_dir)
+        trained = train(documents, plan.neighbourhood, config, plan.npmi, settings, resume_dir)
+        seeds, networks = list(trained), list(trained.values())
     with timed(seconds, "topics"):
-        topics, seed_topics, weights = describe(
-            [*networks.values()], config, documents, tokens, vocabulary, npmi, settings
-        )
+        topics, seed_topics, weights = describe(networks, config, documents, tokens, vocabulary, plan.npmi, settings)
         weighed = Weighed(texts, counts, documents.spread(weights))
-        typical = typical_rows(*weighed, topics.word_scores, TYPICAL)
-    if not settings.paper and vocabulary.languages == ["en"]:
-        with timed(seconds, "names"):
-            from jaxtopics.fitting.naming import name_topics
-
-            examples = [[texts[row] for row in rows[: max(5, NAMING_DOCUMENTS // fixed)]] for rows in typical]
-            labels = np.where(usable, weighed.weights.argmax(axis=1), -1)
-            shown = vocabulary.top_words(topics.word_scores)
-            topics = replace(
-                topics, names=name_topics(examples, shown, topics.names, tokens, labels, settings.stop_words)
-            )
+        typical = typical_rows(*weighed, topics.word_scores, KEPT)
+    with timed(seconds, "names"):
+        topics = _named(topics, typical, weighed, tokens, vocabulary, settings)
 
     record = {
         "versions": {"jaxtopics": __version__} | {name: version(name) for name in ("jax", "flax", "optax", "numpy")},
@@ -149,39 +145,8 @@ def fit_topics(
         "usable_rows": len(kept),
         "texts_cut": cut,
         "epochs": schedule(settings, len(kept))[0],
-        "num_topics_curve": curve,
+        "num_topics_curve": plan.curve,
         "seconds": seconds,
     }
-    return (
-        Result(
-            settings,
-            vocabulary,
-            encoder,
-            scaling,
-            [*networks],
-            [*networks.values()],
-            seed_topics,
-            topics,
-            record,
-        ),
-        weighed,
-        typical,
-    )
-
-
-def weigh(texts: list[str], given: Any, result: Result) -> Weighed:
-    """Topic weights for texts, from a fitted model."""
-    settings, topics = result.settings, result.topics
-    given = _given_embeddings(given, texts, settings, len(result.scaling.centre) if result.scaling else None)
-    counts = count_words(result.vocabulary.select(tokenize(texts, settings.pretokenized)))
-    usable = usable_rows(texts, counts, settings)
-    if not usable.any():
-        return Weighed(texts, counts, np.zeros((len(texts), len(topics.names)), np.float32))
-    embeddings = None
-    if result.scaling:
-        kept = [text for text, use in zip(texts, usable, strict=True) if use]
-        embeddings = embed(kept, result.encoder, settings)[0] if given is None else take_rows(given, usable)
-        result.scaling.apply(embeddings)
-    documents = Documents(usable, counts[usable], embeddings)
-    blocks = seed_weights([result.networks[member] for member in topics.members], result.config, documents)
-    return Weighed(texts, counts, documents.spread(np.concatenate([merge(block, topics.columns) for block in blocks])))
+    result = Result(settings, vocabulary, encoder, scaling, seeds, networks, seed_topics, topics, record)
+    return result, weighed, typical

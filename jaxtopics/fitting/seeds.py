@@ -140,10 +140,7 @@ def train_seeds(
         results, losses = jax.tree.unflatten(jax.tree.structure((shapes, 0)), leaves)
 
     saved_at = time.monotonic()
-    with (
-        progress_bar("Training", len(groups) * epochs) as advance,
-        ThreadPoolExecutor(devices.lanes()) as pool,
-    ):
+    with progress_bar("Training", len(groups) * epochs) as advance, ThreadPoolExecutor(devices.lanes()) as pool:
         advance(sum(done))
         while waiting := [i for i, n in enumerate(done) if n < epochs][: devices.lanes()]:
             states = [devices.split(results[i]) if done[i] else start(groups[i]) for i in waiting]

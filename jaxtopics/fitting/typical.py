@@ -1,10 +1,16 @@
 """The documents that show a topic best."""
 
 import numpy as np
-from jaxtyping import Float
+from jaxtyping import Float, Int
 from scipy import sparse
 
 TOP_WORDS = 20
+KEPT = 20  # for each topic, after fitting
+
+
+def main_topics(weights: Float[np.ndarray, "rows topics"]) -> Int[np.ndarray, " rows"]:
+    """-1 for a row with no usable text."""
+    return np.where(weights.any(axis=1), weights.argmax(axis=1), -1)
 
 
 def typical_rows(
@@ -18,7 +24,7 @@ def typical_rows(
 
     Copies of a text count once. `counts` and `weights` have a row for each text.
     """
-    labels, typical = np.where(weights.any(axis=1), weights.argmax(axis=1), -1), []
+    labels, typical = main_topics(weights), []
     for topic, scores in enumerate(word_scores):
         rows = np.flatnonzero(labels == topic)
         own = counts[rows]

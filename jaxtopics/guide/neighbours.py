@@ -20,10 +20,7 @@ from jaxtopics.streams import map_ahead
 
 DIMENSIONS = 96
 SAMPLE = 20_000  # documents that the projection is fitted on
-EXACT_DOCUMENTS, CELL_DOCUMENTS = (
-    30_000,
-    8192,
-)  # a corpus over the first is searched in cells under the second
+EXACT_DOCUMENTS, CELL_DOCUMENTS = (30_000, 8192)  # a corpus over the first is searched in cells under the second
 QUERIES = 512
 HOPS = 3
 OWN_SHARE, TARGET_WORDS, TARGET_LENGTH = 0.3, 64, 20.0
@@ -79,11 +76,7 @@ def find_neighbours(positions: Positions, number: int) -> Int[np.ndarray, "docum
 
 def _averaging(neighbours: Int[np.ndarray, "rows number"], documents: int) -> sparse.csr_array:
     rows, number = neighbours.shape
-    entries = (
-        np.full(neighbours.size, 1 / number, np.float32),
-        neighbours.ravel(),
-        np.arange(rows + 1) * number,
-    )
+    entries = (np.full(neighbours.size, 1 / number, np.float32), neighbours.ravel(), np.arange(rows + 1) * number)
     return sparse.csr_array(entries, (rows, documents))
 
 

@@ -66,10 +66,7 @@ def _locate(tokens: Tokens, words: Sequence[str]) -> Occurrences:
 
 
 def coherence(
-    topics: Sequence[Sequence[str]],
-    tokens: Tokens,
-    measures: Sequence[str] = ("npmi",),
-    counting: str = "exact",
+    topics: Sequence[Sequence[str]], tokens: Tokens, measures: Sequence[str] = ("npmi",), counting: str = "exact"
 ) -> tuple[dict[str, Scores], set[str]]:
     """Each measure for each topic, and the words that the reference text lacks."""
     index = {word: number for number, word in enumerate(dict.fromkeys(word for topic in topics for word in topic))}

@@ -1,5 +1,6 @@
 """Every score for one model's topics, or for many models' at once."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -16,11 +17,7 @@ from jaxtopics.metrics.vectors import embedding_coherence, load_vectors
 def _spelled_as_tokens(word: str) -> str:
     """A topic's word as our tokeniser would give it: "Credit card" and "e-mail" become phrases."""
     parts = split_text(word)
-    return (
-        JOINER.join(parts)
-        if "".join(parts) == "".join(filter(lambda sign: sign not in " _-", normalize(word)))
-        else normalize(word)
-    )
+    return JOINER.join(parts) if parts == re.split("[ _'’./-]", normalize(word)) else normalize(word)
 
 
 def evaluate(

@@ -38,10 +38,7 @@ def topic_map(weights: Float[np.ndarray, "documents topics"], shares: Float[np.n
 
 def curve_points(curve: list[dict]) -> list[dict]:
     """Each point with `x` and `y` from 0 to 1: the number of topics on a log scale, and its score."""
-    sizes, scores = (
-        np.log([point["num_topics"] for point in curve]),
-        np.array([point["score"] for point in curve]),
-    )
+    sizes, scores = (np.log([point["num_topics"] for point in curve]), np.array([point["score"] for point in curve]))
     xs, ys = (sizes - sizes[0]) / max(np.ptp(sizes), 1e-9), scores / max(scores.max(), 1e-9)
     return [point | {"x": x, "y": y} for point, x, y in zip(curve, xs, ys, strict=True)]
 
@@ -62,8 +59,7 @@ def _group_names(values: list[str]) -> dict[str, str]:
         ranged = all(value[:4].isdigit() and value[4:5] == "-" for value in ordered)  # ISO dates
     if ranged:
         ranges = np.array_split(
-            np.array(ordered, object),
-            max(1, min(len(ordered), MAX_GROUPS if len(ordered) <= MAX_GROUPS else 12)),
+            np.array(ordered, object), max(1, min(len(ordered), MAX_GROUPS if len(ordered) <= MAX_GROUPS else 12))
         )
         groups = {value: f"{run[0]}–{run[-1]}" if len(run) > 1 else value for run in ranges for value in run}
     else:

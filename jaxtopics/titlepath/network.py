@@ -97,10 +97,7 @@ class SpanModel(nn.Module):
         context = jnp.concatenate([reading.states[row, first], reading.states[row, last]], -1)
         x = self.bert.embed(mean + self.span_input(context) + self.steps(steps)[None], steps[None])
 
-        masks = [
-            (jnp.arange(words)[None] < window.length[:, None])[:, None],
-            (steps[None] <= steps[:, None])[None],
-        ]
+        masks = [(jnp.arange(words)[None] < window.length[:, None])[:, None], (steps[None] <= steps[:, None])[None]]
         if earlier is not None:
             masks.insert(1, (jnp.arange(MAX_STEPS) < steps[0])[None, None])
         mask = jnp.concatenate([jnp.broadcast_to(m, (rows, len(steps), m.shape[-1])) for m in masks], -1)

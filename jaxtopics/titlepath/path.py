@@ -27,7 +27,7 @@ class Candidate(NamedTuple):
 
 def _length(trace: Trace) -> int:
     """How many spans the title has."""
-    return int(np.argmin(np.append(trace.spans[:, 0], 0) > 0))
+    return [*trace.spans[:, 0].tolist(), 0].index(0)
 
 
 @dataclass(frozen=True)

@@ -26,20 +26,12 @@ def read(path):
 
 def test_fit_transform_evaluate_and_rename_agree(command, tmp_path):
     printed = command("fit", "in.csv", "--out", "out", *QUICK).out
-    topics, documents, weights = (
-        pd.read_csv("out/topics.csv"),
-        read("out/documents.csv"),
-        np.load("out/weights.npy"),
-    )
+    topics, documents, weights = (pd.read_csv("out/topics.csv"), read("out/documents.csv"), np.load("out/weights.npy"))
     assert list(topics) == ["topic", "name", "share", "npmi", "stability", "words"]
     assert list(documents) == ["row", "topic", "topic_name", "weight", "id", "input_topic", "Body"]
     assert all(words in printed for words in topics["words"])
     assert documents["topic"].tolist() == [str(row.argmax()) if row.any() else "" for row in weights]
-    assert (documents["id"][7], documents["input_topic"][0], documents["Body"][241]) == (
-        "007",
-        "-3",
-        "'=SUM(A1) t1w1",
-    )
+    assert (documents["id"][7], documents["input_topic"][0], documents["Body"][241]) == ("007", "-3", "'=SUM(A1) t1w1")
     assert [" ".join(words) for words in TopicModel.load("out/model").top_words()] == topics["words"].tolist()
 
     for _ in range(2):

@@ -68,13 +68,7 @@ def test_the_vocabulary_has_phrases_and_no_stop_words():
 
 def test_pretokenized_keeps_every_token():
     tokens = tokenize(["The c++ 42 x", "The new_york"], pretokenized=True)
-    assert set(build_vocabulary(tokens, Settings(pretokenized=True)).words) == {
-        "The",
-        "c++",
-        "42",
-        "x",
-        "new_york",
-    }
+    assert set(build_vocabulary(tokens, Settings(pretokenized=True)).words) == {"The", "c++", "42", "x", "new_york"}
 
 
 @pytest.mark.parametrize(
@@ -106,10 +100,7 @@ def test_there_is_a_notice_when_most_text_is_discarded(planted, caplog):
     ("texts", "languages"),
     [
         (GERMAN, {"de"}),
-        (
-            ["It is not what we had in mind, but they will have it by the end of this week."] * 2 + GERMAN,
-            {"en", "de"},
-        ),
+        (["It is not what we had in mind, but they will have it by the end of this week."] * 2 + GERMAN, {"en", "de"}),
         (
             ["Los vecinos de la ciudad no quieren que el parque se cierre por las noches y lo han dicho en una carta."],
             {"es"},

@@ -42,14 +42,7 @@ def test_the_tables_run_from_their_flagfiles_share_cells_and_resume(python, data
             "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0",
         }
         return python(
-            "-m",
-            f"experiments.{name}",
-            flagfile,
-            "--quick",
-            "--num_seeds=2",
-            f"--out={tmp_path}",
-            *flags,
-            **cached,
+            "-m", f"experiments.{name}", flagfile, "--quick", "--num_seeds=2", f"--out={tmp_path}", *flags, **cached
         )
 
     def cells():

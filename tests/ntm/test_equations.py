@@ -37,10 +37,7 @@ def test_kl_equals_the_integral():
 def test_decoder_and_its_gradients_equal_the_plain_formula(documents):
     random = np.random.default_rng(0)
     with jax.enable_x64():
-        beta, theta = (
-            jnp.asarray(random.normal(size=(5, 30))),
-            jnp.asarray(random.dirichlet([1] * 5, documents)),
-        )
+        beta, theta = (jnp.asarray(random.normal(size=(5, 30))), jnp.asarray(random.dirichlet([1] * 5, documents)))
         counts = jnp.asarray(random.poisson(0.3, (documents, 30)), float)
 
         def plain(beta, theta):

@@ -35,12 +35,7 @@ def test_one_huge_text_does_not_pad_the_others():
 def test_a_seed_trains_alike_alone_and_under_vmap(corpus):
     counts, npmi = corpus
     fit = partial(
-        ntm.fit,
-        data=ntm.make_data(counts),
-        config=ntm.Config(4),
-        hyper=ntm.Hyper(warmup_epochs=0),
-        npmi=npmi,
-        epochs=1,
+        ntm.fit, data=ntm.make_data(counts), config=ntm.Config(4), hyper=ntm.Hyper(warmup_epochs=0), npmi=npmi, epochs=1
     )
     keys = jax.vmap(jax.random.key)(jnp.arange(3))
     together, alone = jax.jit(jax.vmap(fit))(keys), jax.jit(fit)(keys[1])
@@ -64,8 +59,7 @@ def test_a_loss_of_one_s_own_is_minimised_and_lambda_a_can_be_vmapped(corpus):
 
 
 @pytest.mark.parametrize(
-    ("kind", "reads"),
-    [("prodlda", {"counts"}), ("zeroshot", {"embeddings"}), ("combined", {"counts", "embeddings"})],
+    ("kind", "reads"), [("prodlda", {"counts"}), ("zeroshot", {"embeddings"}), ("combined", {"counts", "embeddings"})]
 )
 def test_the_models_differ_in_what_they_read(corpus, planted, kind, reads):
     config = ntm.Config(4, kind)

@@ -75,8 +75,4 @@ def test_circles_on_the_map_do_not_overlap():
 
 
 def test_input_columns_never_collide():
-    assert with_input_columns(["topic"], ["topic", "input_topic"]) == [
-        "topic",
-        "input_input_topic",
-        "input_topic",
-    ]
+    assert with_input_columns(["topic"], ["topic", "input_topic"]) == ["topic", "input_input_topic", "input_topic"]

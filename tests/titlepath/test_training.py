@@ -44,10 +44,7 @@ def test_training_learns_titles_and_resumes_to_the_same_model(tiny_bert, nltk_ta
     )
     assert labels.title == "referee"
 
-    settings, write = (
-        LabelerTraining(tiny_bert, epochs=12, learning_rate=0.003),
-        training.storage.Snapshots.write,
-    )
+    settings, write = (LabelerTraining(tiny_bert, epochs=12, learning_rate=0.003), training.storage.Snapshots.write)
 
     def write_and_stop(*given):
         write(*given)

@@ -1,0 +1,40 @@
+"""`transform`: topic weights for texts, from a fitted model."""
+
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+from jaxtyping import Float
+from scipy import sparse
+
+from jaxtopics.corpus import count_words, tokenize
+from jaxtopics.ensemble import merge
+from jaxtopics.fitting.documents import Documents, usable_rows
+from jaxtopics.fitting.embeddings import embed, given_embeddings, take_rows
+from jaxtopics.fitting.inference import seed_weights
+from jaxtopics.fitting.result import Result
+
+
+class Weighed(NamedTuple):
+    """Texts with their counts and topic weights, a row for each."""
+
+    texts: list[str]
+    counts: sparse.csr_array
+    weights: Float[np.ndarray, "rows topics"]
+
+
+def weigh(texts: list[str], given: Any, result: Result) -> Weighed:
+    settings, topics = result.settings, result.topics
+    given = given_embeddings(given, texts, settings, len(result.scaling.centre) if result.scaling else None)
+    counts = count_words(result.vocabulary.select(tokenize(texts, settings.pretokenized)))
+    usable = usable_rows(texts, counts, settings)
+    if not usable.any():
+        return Weighed(texts, counts, np.zeros((len(texts), len(topics.names)), np.float32))
+    embeddings = None
+    if result.scaling:
+        kept = list(compress(texts, usable))
+        embeddings = embed(kept, result.encoder, settings)[0] if given is None else take_rows(given, usable)
+        result.scaling.apply(embeddings)
+    documents = Documents(usable, counts[usable], embeddings)
+    blocks = seed_weights([result.networks[member] for member in topics.members], result.config, documents)
+    return Weighed(texts, counts, documents.spread(np.concatenate([merge(block, topics.columns) for block in blocks])))
