@@ -52,6 +52,6 @@ def load_weights(file: Path, config: BertConfig) -> dict:
 
     def init() -> dict:
         ids = jnp.zeros((1, 1), int)
-        return dict(Bert(config).init(jax.random.key(0), ids, ids, ids == 0)["params"])
+        return dict(Bert(config).init(jax.random.key(0), ids, ids, ids[None] == 0)["params"])
 
     return jax.tree.map_with_path(fill, jax.eval_shape(init))

@@ -45,8 +45,9 @@ def agreement(weights: Weights, columns: Int[np.ndarray, "seeds topics"]) -> Boo
 
 def merge(weights: Weights, columns: Int[np.ndarray, "seeds topics"]) -> Float[np.ndarray, "documents topics"]:
     """The seeds' weights, summed in the shared order and scaled to 1. A column of -1 is left out."""
-    total = np.sum([own[:, order] * (order >= 0) for own, order in zip(weights, columns, strict=True)], axis=0) + 1e-30
-    return total / total.sum(axis=1, keepdims=True)
+    parts = [own[:, order] * (order >= 0) for own, order in zip(weights, columns, strict=True)]
+    total = np.sum(parts, axis=0, dtype=np.float64) + 1e-30  # so that the order of the topics rounds nothing
+    return (total / total.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
 def _shared(first: Sequence[Hashable], second: Sequence[Hashable]) -> float:

@@ -12,7 +12,7 @@ from jaxtopics.metrics.windows import Occurrences, Presence, find_presence
 
 EPSILON = 1e-12  # added to a joint probability
 NPMI_WINDOW = 10
-BLOCK = 1 << 20  # windows that are counted at once
+BLOCK = 1 << 20  # windows, or pairs, that are worked on at once
 
 
 def npmi(joint: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -33,9 +33,12 @@ class Cooccurrence(NamedTuple):
         """
         alone = self.counts.diagonal() / self.windows
         rarity = np.log(np.where(alone > 0, alone, 1)) / np.log(EPSILON)
-        rows, columns = self.counts.tocoo().coords
-        scores = np.where(rows == columns, 1, npmi(self.counts.data / self.windows, alone[rows], alone[columns]))
-        corrections = (scores + 1 - rarity[rows] - rarity[columns]).astype(np.float32)
+        corrections = np.empty(self.counts.nnz, np.float32)
+        entries = self.counts.tocoo(copy=False)
+        for first in range(0, len(corrections), BLOCK):
+            rows, columns, together = (x[first : first + BLOCK] for x in (*entries.coords, entries.data))
+            scores = np.where(rows == columns, 1, npmi(together / self.windows, alone[rows], alone[columns]))
+            corrections[first : first + BLOCK] = scores + 1 - rarity[rows] - rarity[columns]
         return rarity, sparse.csr_array((corrections, self.counts.indices, self.counts.indptr), self.counts.shape)
 
 
