@@ -1,11 +1,16 @@
 """The product-of-experts decoder: softmax(batchnorm(theta @ beta)), with no learned scale or shift."""
 
+from functools import reduce
+
 import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float
 
 from jaxtopics.ntm.data import SparseCounts
 from jaxtopics.ntm.encoder import EPSILON
+
+BLOCK = 2**21  # logits at once: far above this, XLA asks the system for fresh memory at every step on a CPU
+MAX_BLOCKS = 20  # each adds to the time that compiling takes
 
 
 @jax.custom_jvp
@@ -41,10 +46,15 @@ def decode(
 def log_likelihood(
     beta: Float[Array, "topics words"], theta: Float[Array, "documents topics"], counts: SparseCounts
 ) -> Float[Array, ""]:
-    """`sum(counts * decode(beta, theta))`, reading only the words that occur."""
-    centred, scale = _batch_norm(beta, theta)
-    seen = jnp.vdot(counts.values, centred[counts.rows, counts.columns] * scale[counts.columns])
-    logits = centred * scale[None]
-    # Standardised logits are at most sqrt(documents), so in a batch of usual size exp needs no shift.
-    totals = jnp.log(jnp.exp(logits).sum(axis=1)) if len(theta) <= 4096 else jax.nn.logsumexp(logits, axis=1)
-    return seen - jnp.vdot(counts.lengths(), totals)
+    """`sum(counts * decode(beta, theta))`, reading only the words that occur, and a block of words at a time."""
+    width = max(BLOCK // len(theta), -(-beta.shape[1] // MAX_BLOCKS))
+    seen, totals = [], []
+    for first in range(0, beta.shape[1], width):
+        centred, scale = _batch_norm(beta[:, first : first + width], theta)
+        columns = (counts.columns - first).clip(0, len(scale) - 1)
+        values = jnp.where(columns == counts.columns - first, counts.values, 0)
+        seen.append(jnp.vdot(values, centred[counts.rows, columns] * scale[columns]))
+        logits = centred * scale[None]
+        # Standardised logits are at most sqrt(documents), so in a batch of usual size exp needs no shift.
+        totals.append(jnp.log(jnp.exp(logits).sum(axis=1)) if len(theta) <= 4096 else jax.nn.logsumexp(logits, axis=1))
+    return reduce(jnp.add, seen) - jnp.vdot(counts.lengths(), reduce(jnp.logaddexp, totals))

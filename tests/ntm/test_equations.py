@@ -33,8 +33,9 @@ def test_kl_equals_the_integral():
     assert ntm.kl_divergence(posterior, prior)[0] == pytest.approx(expected, rel=1e-5)
 
 
-@pytest.mark.parametrize("documents", [9, 4100])
-def test_decoder_and_its_gradients_equal_the_plain_formula(documents):
+@pytest.mark.parametrize(("documents", "block"), [(9, 30), (9, 13), (4100, 20)])
+def test_decoder_and_its_gradients_equal_the_plain_formula(documents, block, monkeypatch):
+    monkeypatch.setattr(decoder, "BLOCK", documents * block)
     random = np.random.default_rng(0)
     with jax.enable_x64():
         beta, theta = (jnp.asarray(random.normal(size=(5, 30))), jnp.asarray(random.dirichlet([1] * 5, documents)))
