@@ -38,9 +38,9 @@ def memory() -> int:
     return (jax.local_devices()[0].memory_stats() or {}).get("bytes_limit") or host_memory()
 
 
-def agree(choice: bool) -> bool:
-    """The first host's choice, for steps that all hosts must take together."""
-    return choice if jax.process_count() == 1 else bool(multihost_utils.broadcast_one_to_all(np.array(choice)))
+def agree(tree: PyTree) -> PyTree:
+    """The first host's values, for steps that all hosts must take together."""
+    return tree if jax.process_count() == 1 else multihost_utils.broadcast_one_to_all(jax.tree.map(np.asarray, tree))
 
 
 def _sharding(*axes: str) -> NamedSharding:

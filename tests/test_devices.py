@@ -22,7 +22,8 @@ seeds.SNAPSHOT_SECONDS = 0
 folder, texts = sys.argv[1], open(sys.argv[3]).read().splitlines()
 flags = "--preset=paper --model=prodlda --num_topics=3 --num_seeds=3 --epochs=2".split()
 assert main(["fit", sys.argv[3], f"--out={folder}", *flags]) == 0
-embeddings = Embedder(cache=False).embed(texts)
+Embedder().embed(texts[::2])  # so that the next call finds some in the first process's cache
+embeddings = Embedder().embed(texts)
 scores = [phrases[0].score for phrases in Labeler.load().label(texts)]
 if writes:
     np.savez(f"{folder}/more.npz", embeddings=embeddings, scores=scores, devices=jax.device_count())
@@ -35,7 +36,8 @@ def launch(python, tmp_path_factory):
     (folder / "texts.txt").write_text("\n".join(sentences()[0]))
 
     def run(name, **environment):
-        python("-c", SCRIPT, folder / name, name, folder / "texts.txt", JAX_PLATFORMS="cpu", **environment)
+        environment |= {"JAX_PLATFORMS": "cpu", "JAXTOPICS_CACHE": str(tmp_path_factory.mktemp("cache"))}
+        python("-c", SCRIPT, folder / name, name, folder / "texts.txt", **environment)
         return folder / name
 
     return run

@@ -17,7 +17,7 @@ from jaxtopics.bert.cache import EmbeddingCache, Entry
 from jaxtopics.bert.encoder import Bert, batch_tokens, narrow_kernels
 from jaxtopics.bert.packing import Packed, pack
 from jaxtopics.bert.pretrained import Pretrained
-from jaxtopics.corpus.texts import as_texts
+from jaxtopics.corpus.texts import iter_texts
 from jaxtopics.errors import require
 from jaxtopics.products import product_dtype
 from jaxtopics.progress import progress_bar
@@ -74,24 +74,26 @@ class Embedder:
         self.max_tokens = max_tokens
         self.num_cut = 0  # how many texts of the latest call were longer than `max_tokens`
         self._cache = None
-        if cache and jax.process_count() == 1:  # hosts with unlike caches would disagree on what to encode
+        if cache:
             files = self.pretrained
-            self._cache = EmbeddingCache(f"{files.digest} {files.settings_digest} {max_tokens} {self.products}")
+            settings = f"{files.digest} {files.settings_digest} {max_tokens} {self.products}"
+            self._cache = EmbeddingCache(settings, files.config.width)
 
     def embed(self, texts: Iterable[object]) -> Float[np.ndarray, "texts width"]:
         """One embedding for each text, in order."""
         distinct: dict[str, int] = {}
-        rows = [distinct.setdefault(text, len(distinct)) for text in as_texts(texts)]
+        rows = [distinct.setdefault(text, len(distinct)) for text in iter_texts(texts)]
         vectors = np.empty((len(distinct), self.pretrained.config.width), np.float32)
-        for index, block in enumerate(self.stream(distinct)):
+        for index, block in enumerate(self.stream(list(distinct))):
             vectors[index * CHUNK : (index + 1) * CHUNK] = block
         return vectors if len(distinct) == len(rows) else vectors[rows]
 
-    def stream(self, texts: Iterable[str]) -> Iterator[Float[np.ndarray, "chunk width"]]:
+    def stream(self, texts: Iterable[object]) -> Iterator[Float[np.ndarray, "chunk width"]]:
         """Embed a chunk at a time in flat memory, tokenising the next while the device works."""
         self.num_cut = 0
         with progress_bar("Embedding", len(texts) if isinstance(texts, Sized) else None) as advance:
-            for plan in map_ahead(self._plan, chunks(texts, CHUNK), threads=1):
+            looked_up = ((own, self._cache.get(own) if self._cache else {}) for own in chunks(iter_texts(texts), CHUNK))
+            for plan in map_ahead(lambda both: self._plan(*both), looked_up, threads=1):
                 advance(len(plan.texts) - len(plan.new))
                 entries = plan.known | (self._encode(plan, advance) if plan.new else {})
                 self.num_cut += sum(entries[text][1] for text in plan.texts)
@@ -124,8 +126,8 @@ class Embedder:
             for text, head in zip(texts, heads, strict=True)
         ]
 
-    def _plan(self, texts: list[str]) -> _Plan:
-        plan = _Plan(texts, self._cache.get(texts) if self._cache else {}, {}, [], [])
+    def _plan(self, texts: list[str], known: dict[str, Entry]) -> _Plan:
+        plan = _Plan(texts, known, {}, [], [])
         new = [text for text in dict.fromkeys(texts) if text not in plan.known]
         if new:
             opening, closing = self.pretrained.tokenizer.encode("").ids

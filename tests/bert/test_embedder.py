@@ -10,6 +10,7 @@ from sklearn.preprocessing import normalize
 
 from jaxtopics import Embedder, InputError, TopicModel
 from jaxtopics.bert import Bert, Pretrained
+from jaxtopics.bert import embedder as embedder_module
 from tests.bert.make_reference import MODELS, TEXTS
 from tests.planted import sentences
 
@@ -21,6 +22,16 @@ def folder(tmp_path):
     shutil.copytree(source, tmp_path / "encoder", ignore=shutil.ignore_patterns("onnx", "openvino", "*.bin"))
     edit(tmp_path / "encoder/config.json", num_hidden_layers=1)
     return tmp_path / "encoder"
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """The texts that have gone through an encoder."""
+    texts, encode = [], Embedder._encode
+    monkeypatch.setattr(
+        Embedder, "_encode", lambda self, plan, *rest: texts.extend(plan.new) or encode(self, plan, *rest)
+    )
+    return texts
 
 
 def edit(file, **changes):
@@ -56,17 +67,24 @@ def test_pooling_follows_the_model_s_files(folder, key, pool):
     np.testing.assert_allclose(ours[:1], normalize([pool(np.asarray(states[0]))]), atol=1e-5)
 
 
-def test_the_cache_is_keyed_on_text_encoder_and_settings(folder, monkeypatch):
-    encoded, encode = [], Embedder._encode
-    monkeypatch.setattr(
-        Embedder, "_encode", lambda self, plan, *rest: encoded.extend(plan.new) or encode(self, plan, *rest)
-    )
+def test_the_cache_is_keyed_on_text_encoder_and_settings(folder, encoded):
     first = Embedder().embed(["cached red", "cached blue"])
     np.testing.assert_array_equal(Embedder().embed(["cached blue", "cached green"])[0], first[1])
     assert encoded == ["cached red", "cached blue", "cached green"]
     for other in Embedder(max_tokens=300), Embedder(folder), Embedder(cache=False):
         other.embed(["cached red"])
     assert encoded[3:] == ["cached red"] * 3
+
+
+def test_a_run_that_stops_goes_on_from_the_cache_to_the_same_embeddings(tmp_path, monkeypatch, encoded):
+    monkeypatch.setenv("JAXTOPICS_CACHE", str(tmp_path))
+    monkeypatch.setattr(embedder_module, "CHUNK", 8)
+    texts = list(dict.fromkeys(sentences(10)[0]))
+    whole = Embedder(cache=False).embed(texts)
+    next(Embedder().stream(texts))
+    encoded.clear()
+    np.testing.assert_array_equal(Embedder().embed(texts), whole)
+    assert encoded == texts[8:]
 
 
 def test_a_damaged_cache_costs_only_time(tmp_path, monkeypatch, caplog):
