@@ -52,6 +52,11 @@ def _read_manifest(folder: Path) -> dict[str, list[str]]:
     return {name: known for name, known in listed.items() if (folder / name).resolve().is_relative_to(folder.resolve())}
 
 
+def written_below(folder: Path) -> set[Path]:
+    """The files that we wrote in `folder` and in any folder under it."""
+    return {file.parent / name for file in folder.rglob(MANIFEST) for name in _read_manifest(file.parent)}
+
+
 def _write_manifest(folder: Path, manifest: dict[str, list[str]]) -> None:
     (folder / STAGING / MANIFEST).write_text(json.dumps(manifest, indent=1))
     _move(folder / STAGING / MANIFEST, folder / MANIFEST)

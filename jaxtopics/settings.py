@@ -167,6 +167,7 @@ class Reading(Checked):
     text_column: str | None = option(None, NAME, "The column or key that holds the text.")
     encoding: str | None = option(None, NAME, "The file's encoding, such as cp1252, if it is not Unicode.")
     sheet: str | None = option(None, NAME, "The sheet of a workbook that has several.")
+    header: bool | None = option(None, SWITCH, "A table's first row is its header. --noheader says that it has none.")
     format: str | None = option(
         None, one_of("txt", "csv", "tsv", "json", "jsonl"), "txt, csv, tsv, json or jsonl, where the name does not say."
     )

@@ -12,6 +12,8 @@ from absl import flags
 from jaxtopics.errors import InputError, require
 from jaxtopics.settings import SWITCH
 
+KNOWN_FORMATS = ".csv .tsv .json .jsonl .ndjson .npy .npz .xlsx .xls .ods .parquet .html .gz".split()
+
 
 def check_out(out: str | None, *inputs: str | None, names: Sequence[str] = (".",)) -> Path:
     """`--out`, once it is known that writing `names` in it, or by default itself, would replace no input."""
@@ -23,6 +25,18 @@ def check_out(out: str | None, *inputs: str | None, names: Sequence[str] = (".",
             Path(path).resolve() not in targets, f"--out={out} would overwrite the input {path}. Write somewhere else."
         )
     return Path(out)
+
+
+def check_out_file(out: str | None, *inputs: str | None, formats: Sequence[str]) -> Path:
+    """`--out` as one file that we may write, whose name promises no other format than one of `formats`."""
+    from jaxtopics.folders import check_file
+
+    file = check_out(out, *inputs)
+    require(
+        file.suffix.lower() in formats or file.suffix.lower() not in KNOWN_FORMATS,
+        f"This command does not write {file.suffix} files. Give --out a name that ends in {formats[0]}.",
+    )
+    return check_file(file)
 
 
 @dataclass(frozen=True)

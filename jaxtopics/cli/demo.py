@@ -17,7 +17,7 @@ def run(own: dict, given: dict) -> None:
     from jaxtopics.corpus.demo import demo_corpus
 
     flags = fit.Flags(out=Flags(**own).out, group_by="package")
-    fit.fit_rows("SciPy's documentation", demo_corpus(), "text", flags, Settings.resolve(**given))
+    fit.fit_table("SciPy's documentation", demo_corpus(), flags, Settings.resolve(**given))
 
 
 COMMAND = Command(run, [], [Flags, Settings])

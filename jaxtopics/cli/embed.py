@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 
-from jaxtopics.cli.command import Command, check_out
+from jaxtopics.cli.command import Command, check_out_file
 from jaxtopics.cli.runtime import Launch, start_jax
 from jaxtopics.settings import ENGLISH_ENCODER, PATH, Reading, Settings, like, one_of, option
 
@@ -23,16 +23,13 @@ def run(path: str, own: dict, reading: dict) -> None:
 
     from jaxtopics.bert import Embedder
     from jaxtopics.corpus.files import read_table
-    from jaxtopics.corpus.texts import iter_texts
-    from jaxtopics.folders import check_file, publish_file
+    from jaxtopics.folders import publish_file
 
     flags = Flags(**own)
-    out = check_file(check_out(flags.out, path))
+    out = check_out_file(flags.out, path, formats=[".npy"])
     table = read_table(path, Reading(**reading))
     writes = start_jax(flags.distributed)
-    blocks = Embedder(flags.encoder, flags.max_tokens, flags.precision, flags.cache).stream(
-        iter_texts(map(table.text, table.rows))
-    )
+    blocks = Embedder(flags.encoder, flags.max_tokens, flags.precision, flags.cache).stream(table.texts())
     if not writes:
         deque(blocks, maxlen=0)
         return

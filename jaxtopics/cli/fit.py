@@ -11,6 +11,7 @@ from jaxtopics.cli.runtime import Launch, start_jax
 from jaxtopics.settings import NAME, PATH, Reading, Settings, option
 
 if TYPE_CHECKING:
+    from jaxtopics.corpus.files import Table
     from jaxtopics.model import TopicModel
 
 logger = logging.getLogger(__name__)
@@ -43,7 +44,7 @@ def print_topics(model: "TopicModel") -> None:
         logger.info("Chose %d topics. Score from 2 to %d: %s", len(topics), curve[-1]["num_topics"], bars)
 
 
-def fit_rows(title: str, rows: list[dict[str, str]], text_column: str, flags: Flags, settings: Settings) -> None:
+def fit_table(title: str, table: "Table", flags: Flags, settings: Settings) -> None:
     """Fit, print the topics, and write the folder."""
     import numpy as np
 
@@ -56,8 +57,9 @@ def fit_rows(title: str, rows: list[dict[str, str]], text_column: str, flags: Fl
         check_folder(out, FILES)
         for name in ("model", "resume"):
             check_folder(out / name, [storage.INDEX])
+    rows = list(table.rows)
     writes = start_jax(flags.distributed)
-    model, texts = TopicModel(**asdict(settings)), [row.get(text_column, "") for row in rows]
+    model, texts = TopicModel(**asdict(settings)), map(table.text, rows)
     weights = model.fit_transform(texts, embeddings=flags.embeddings, resume_dir=out and out / "resume")
     if not writes:
         return
@@ -88,7 +90,7 @@ def run(path: str, own: dict, reading: dict, given: dict) -> None:
     table = read_table(path, Reading(**reading))
     if "group_by" in own:
         own["group_by"] = find_column(table.columns, own["group_by"], Path(path))
-    fit_rows(Path(path).resolve().name, list(table.rows), table.text_column, Flags(**own), settings)
+    fit_table(Path(path).resolve().name, table, Flags(**own), settings)
 
 
 COMMAND = Command(run, ["INPUT"], [Flags, Reading, Settings])

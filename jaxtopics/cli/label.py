@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import chain, tee
 from pathlib import Path
 
-from jaxtopics.cli.command import Command, check_out
+from jaxtopics.cli.command import Command, check_out_file
 from jaxtopics.cli.runtime import Launch, start_jax
-from jaxtopics.errors import require
 from jaxtopics.settings import PATH, Labeling, Reading, option
+
+JSON_LINES = (".jsonl", ".json", ".ndjson")
 
 
 @dataclass(frozen=True)
@@ -23,14 +24,14 @@ class Flags(Launch):
 
 def run(path: str | None, own: dict, reading: dict, labeling: dict) -> None:
     """Give each document a title and a few topic phrases. With no INPUT, read standard input."""
-    from jaxtopics.corpus.files import read_lines, read_table
-    from jaxtopics.folders import check_file, publish_file
+    from jaxtopics.corpus.files import read_table
+    from jaxtopics.corpus.lines import read_lines
+    from jaxtopics.folders import publish_file
     from jaxtopics.report.tables import with_input_columns, write_csv
 
     flags = Flags(**own)
     Labeling(**labeling)
-    out = check_file(check_out(flags.out, path, flags.candidates)) if flags.out else None
-    require(not flags.candidates or Path(flags.candidates).is_file(), f"There is no file {flags.candidates}.")
+    out = check_out_file(flags.out, path, flags.candidates, formats=[".csv", *JSON_LINES]) if flags.out else None
     candidates = list(read_lines(Path(flags.candidates))) if flags.candidates else None
     table = read_table(path or "-", Reading(**reading))
 
@@ -53,7 +54,7 @@ def run(path: str | None, own: dict, reading: dict, labeling: dict) -> None:
             print(line)
     else:
         with publish_file(out) as draft:
-            if out.suffix.lower() in (".jsonl", ".json", ".ndjson"):
+            if out.suffix.lower() in JSON_LINES:
                 with draft.open("w", encoding="utf-8") as stream:
                     stream.writelines(line + "\n" for line in lines)
             else:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from jaxtopics.cli.command import Command, check_out
+from jaxtopics.cli.command import Command, check_out_file
 from jaxtopics.cli.runtime import Launch, start_jax
 from jaxtopics.settings import PATH, Reading, option
 
@@ -16,11 +16,11 @@ class Flags(Launch):
 def run(folder: str, path: str, own: dict, reading: dict) -> None:
     """Give new texts the topics of a fitted model."""
     from jaxtopics.corpus.files import read_table
-    from jaxtopics.folders import check_file, publish_file
+    from jaxtopics.folders import publish_file
     from jaxtopics.report import document_rows, write_csv
 
     flags = Flags(**own)
-    out = check_file(check_out(flags.out, path, flags.embeddings)) if flags.out else None
+    out = check_out_file(flags.out, path, flags.embeddings, formats=[".csv"]) if flags.out else None
     table = read_table(path, Reading(**reading))
     rows = list(table.rows)
 
@@ -28,7 +28,7 @@ def run(folder: str, path: str, own: dict, reading: dict) -> None:
 
     writes = start_jax(flags.distributed)
     model = TopicModel.load(folder)
-    weights = model.transform([table.text(row) for row in rows], embeddings=flags.embeddings)
+    weights = model.transform(map(table.text, rows), embeddings=flags.embeddings)
     if writes and out:
         with publish_file(out) as draft:
             write_csv(draft, document_rows(weights, model.names_, rows))

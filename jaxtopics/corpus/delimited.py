@@ -8,9 +8,11 @@ from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from jaxtopics.corpus.columns import PREAMBLE, SAMPLE, Row, is_text_name, named_rows
+from jaxtopics.corpus.columns import SAMPLE, Row, is_text_name
+from jaxtopics.corpus.header import PREAMBLE, is_document, named_rows
 from jaxtopics.corpus.texts import MAX_CHARACTERS
 from jaxtopics.errors import InputError
+from jaxtopics.settings import Reading
 
 SEPARATORS = ",;\t|"
 NONE = "\0"  # a separator that never occurs: the table has one column
@@ -59,7 +61,7 @@ def _numbered(lines: Iterable[str], path: Path, separator: str, dialect: dict) -
         for cells in reader:
             if separator == "\t" and len(cells) > 1 and any(_holds_rows(cell, len(cells)) for cell in cells):
                 raise csv.Error("a quote seems to swallow the rows below it")
-            yield line, [cell.replace("\r\n", "\n") for cell in cells]
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
@@ -68,14 +70,21 @@ def _numbered(lines: Iterable[str], path: Path, separator: str, dialect: dict) -
         ) from error
 
 
-def delimited_rows(lines: Iterator[str], path: Path, wanted: str | None) -> Iterator[Row]:
+def has_tab_header(lines: list[str]) -> bool:
+    """Whether the first lines of a text file are a table, as Excel saves under `.txt`."""
+    first, *rest = [line.split("\t") for line in lines]
+    named = len(first) > 1 and all(cell.strip()[:1].isalpha() for cell in first) and not is_document(first, rest)
+    return named and 2 * sum(len(cells) == len(first) for cells in rest) > len(rest)
+
+
+def delimited_rows(lines: Iterator[str], path: Path, options: Reading) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
     head = list(islice(lines, 5 * SAMPLE))
     if head and (declared := re.fullmatch(r'"?sep=(.)"?[\r\n]*', head[0])):  # Excel's own hint
         separator, head[0] = declared[1], "\n"
     else:
         try:
-            separator = _choose_separator(head, wanted)
+            separator = _choose_separator(head, options.text_column)
         except csv.Error as error:
             raise InputError(f"{path} cannot be read as a table ({error}).") from error
     first = next((cells for cells in _shapes(head[:PREAMBLE], separator) if len(cells) > 1), ["", ""])
@@ -83,4 +92,4 @@ def delimited_rows(lines: Iterator[str], path: Path, wanted: str | None) -> Iter
         "quoting": csv.QUOTE_MINIMAL if separator != "\t" or _is_quoted(head) else csv.QUOTE_NONE,
         "skipinitialspace": all(cell.startswith(" ") for cell in first[1:]),
     }
-    return named_rows(_numbered(chain(head, lines), path, separator, dialect), path, wanted)
+    return named_rows(_numbered(chain(head, lines), path, separator, dialect), path, options)

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import scipy
 
+from jaxtopics.corpus.files import Table
+
 MIN_WORDS = 12
 _SECTION = re.compile(r"\n[^\n]+\n[-=]{3,}\n")
 _MARKUP = re.compile(r":\w+:`[^`]*`|``[^`]*``|\[\w+\]_|%\(\w+\)s")
@@ -23,7 +25,7 @@ def _docstrings(root: Path) -> Iterator[tuple[str, str]]:
                     yield f"{package}.{node.name}", docstring
 
 
-def demo_corpus() -> list[dict[str, str]]:
+def demo_corpus() -> Table:
     """Rows of `name`, `package` and `text`. Paragraphs that several docstrings share are left out."""
     openings = {
         name: [
@@ -35,8 +37,9 @@ def demo_corpus() -> list[dict[str, str]]:
     }
     uses = Counter(paragraph for paragraphs in openings.values() for paragraph in set(paragraphs))
     texts = {name: " ".join(p for p in paragraphs if uses[p] < 3) for name, paragraphs in openings.items()}
-    return [
+    rows = (
         {"name": name, "package": name.split(".")[0], "text": text}
         for name, text in texts.items()
         if len(text.split()) >= MIN_WORDS
-    ]
+    )
+    return Table(["name", "package", "text"], "text", rows)

@@ -1,5 +1,6 @@
 """Split texts of any script into words, and hold a corpus as one array of word numbers."""
 
+import html
 import unicodedata
 from array import array
 from collections import defaultdict
@@ -19,6 +20,10 @@ JOINER = "_"  # between the words of a phrase
 _PAIRED = r"\p{Han}\p{Hiragana}\p{Line_Break=SA}"  # scripts with no spaces: these are read in pairs of signs
 UNSPACED = regex.compile(rf"[{_PAIRED}\p{{Katakana}}]")
 _ADDRESS = regex.compile(r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[a-z0-9_.+-]++@[a-z0-9-]+\.[a-z0-9.-]+")
+_ENTITY = regex.compile(r"&#?\w+;")
+_TAG = regex.compile(
+    r"(?i)</[a-z][a-z0-9]*>|<(?:br|hr|p|b|i|u|em|strong|div|span|ul|ol|li) ?/?>|<[a-z]+ [a-z-]+=[^<>]*>"
+)
 _WORD = regex.compile(
     rf"""(\p{{Katakana}}[\p{{Katakana}}ー]*
         | [[{_PAIRED}]&&[\p{{L}}\p{{M}}]]+
@@ -44,7 +49,8 @@ def _pairs(run: str) -> list[str]:
 
 
 def _split(text: str) -> list[str]:
-    text = normalize(text)
+    text = _TAG.sub(" . ", text) if "<" in text else text
+    text = normalize(_ENTITY.sub(lambda match: html.unescape(match[0]), text) if "&" in text else text)
     if "@" in text or "://" in text or "www." in text:
         text = _ADDRESS.sub(" . ", text)
     words = _WORD.findall(text)
@@ -54,7 +60,7 @@ def _split(text: str) -> list[str]:
 
 
 def split_text(text: str) -> list[str]:
-    """The words of a text, in lower case, less numbers, web addresses and e-mail addresses.
+    """The words of a text, in lower case, less numbers, HTML, web addresses and e-mail addresses.
 
     Chinese, Japanese, Thai and other scripts with no spaces give overlapping pairs of signs.
     """

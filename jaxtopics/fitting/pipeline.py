@@ -20,7 +20,7 @@ from jaxtopics.fitting.documents import Documents, usable_rows
 from jaxtopics.fitting.embeddings import Scaling, choose_encoder, embed, given_embeddings, take_rows
 from jaxtopics.fitting.result import Result, Topics, network_config
 from jaxtopics.fitting.training import schedule, train
-from jaxtopics.fitting.typical import KEPT, main_topics, typical_rows
+from jaxtopics.fitting.typical import KEPT, typical_rows
 from jaxtopics.fitting.weighing import Weighed
 from jaxtopics.ntm.coherence import Npmi
 from jaxtopics.progress import timed
@@ -92,7 +92,7 @@ def _named(
 
     each = max(5, NAMING_DOCUMENTS // len(typical))
     examples = [[weighed.texts[row] for row in rows[:each]] for rows in typical]
-    shown, labels = vocabulary.top_words(topics.word_scores), main_topics(weighed.weights)
+    shown, labels = vocabulary.top_words(topics.word_scores), metrics.main_topics(weighed.weights)
     return replace(topics, names=name_topics(examples, shown, topics.names, tokens, labels, settings.stop_words))
 
 

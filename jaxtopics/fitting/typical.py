@@ -1,16 +1,13 @@
 """The documents that show a topic best."""
 
 import numpy as np
-from jaxtyping import Float, Int
+from jaxtyping import Float
 from scipy import sparse
+
+from jaxtopics.metrics import main_topics
 
 TOP_WORDS = 20
 KEPT = 20  # for each topic, after fitting
-
-
-def main_topics(weights: Float[np.ndarray, "rows topics"]) -> Int[np.ndarray, " rows"]:
-    """-1 for a row with no usable text."""
-    return np.where(weights.any(axis=1), weights.argmax(axis=1), -1)
 
 
 def typical_rows(

@@ -1,6 +1,6 @@
 """Scores for any model's topics: coherence, diversity, and agreement with labels. Nothing here needs JAX."""
 
-from jaxtopics.metrics.agreement import nmi, purity
+from jaxtopics.metrics.agreement import main_topics, nmi, purity
 from jaxtopics.metrics.coherence import coherence
 from jaxtopics.metrics.cooccurrence import Cooccurrence, count_cooccurrence
 from jaxtopics.metrics.diversity import inverted_rbo, topic_uniqueness
@@ -9,5 +9,5 @@ from jaxtopics.metrics.vectors import embedding_coherence, load_vectors
 
 __all__ = [
     "Cooccurrence", "coherence", "count_cooccurrence", "embedding_coherence", "evaluate", "inverted_rbo",
-    "load_vectors", "nmi", "purity", "topic_uniqueness",
+    "load_vectors", "main_topics", "nmi", "purity", "topic_uniqueness",
 ]  # fmt: skip

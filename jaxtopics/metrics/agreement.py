@@ -1,6 +1,13 @@
-"""How well documents' main topics agree with labels that people gave them."""
+"""Documents' main topics, and how well they agree with labels that people gave them."""
 
+import numpy as np
+from jaxtyping import Float, Int
 from numpy.typing import ArrayLike
+
+
+def main_topics(weights: Float[np.ndarray, "rows topics"]) -> Int[np.ndarray, " rows"]:
+    """Each row's largest weight's topic; -1 for a row with no usable text."""
+    return np.where(weights.any(axis=1), weights.argmax(axis=1), -1)
 
 
 def nmi(labels: ArrayLike, topics: ArrayLike) -> float:

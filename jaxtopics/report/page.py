@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from jaxtyping import Float
 
+from jaxtopics.metrics import main_topics
 from jaxtopics.report.charts import curve_points, group_shares, topic_map
 
 if TYPE_CHECKING:
@@ -42,7 +43,8 @@ def render_report(
 
     `group_by` is a column's name and its value in each row.
     """
-    usable = weights.any(axis=1)
+    labels = main_topics(weights)
+    usable = labels >= 0
     return _template("report.html").render(
         title=title,
         topics=topics.to_dict("records"),
@@ -52,6 +54,5 @@ def render_report(
         map=topic_map(weights[usable], topics["share"].to_numpy()),
         curve=curve_points(metrics["num_topics_curve"]) if metrics["num_topics_curve"] else None,
         group_name=group_by and group_by[0],
-        groups=group_by
-        and group_shares(np.asarray(group_by[1], object)[usable], weights.argmax(axis=1)[usable], len(topics)),
+        groups=group_by and group_shares(np.asarray(group_by[1], object)[usable], labels[usable], len(topics)),
     )

@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 from jaxtyping import Float
 
+from jaxtopics.metrics import main_topics
+
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 
@@ -45,10 +47,10 @@ def document_rows(
     """documents.csv: each input row after its main topic, which is blank where it had no usable text."""
     columns = list(dict.fromkeys(name for row in rows for name in row))
     yield with_input_columns(["row", "topic", "topic_name", "weight"], columns)
-    mains = zip(weights.argmax(axis=1).tolist(), weights.max(axis=1).tolist(), rows, strict=True)
+    mains = zip(main_topics(weights).tolist(), weights.max(axis=1).tolist(), rows, strict=True)
     for number, (topic, weight, row) in enumerate(mains):
         yield [
             number,
-            *((topic, names[topic], weight) if weight else ("", "", 0)),
+            *((topic, names[topic], weight) if topic >= 0 else ("", "", 0)),
             *(row.get(name, "") for name in columns),
         ]

@@ -86,6 +86,7 @@ def test_out_loses_nothing(command, tmp_path, monkeypatch):
         ("fit", "Usage: jaxtopics fit INPUT"),
         ("transform . in.csv --text_column=body", "no saved topic model"),
         ("embed in.csv", "--out"),
+        ("label in.csv --out=labels.xlsx", "does not write .xlsx"),
         ("label in.csv --ranking=best", "one of default, paper"),
         ("evaluate in.csv", "--reference"),
         ("fly", "no command 'fly'"),

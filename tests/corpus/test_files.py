@@ -9,6 +9,8 @@ import pytest
 
 from jaxtopics import InputError
 from jaxtopics.corpus.files import read_table
+from jaxtopics.corpus.topic_lists import read_topics
+from jaxtopics.folders import publish_folder
 from jaxtopics.settings import Reading
 
 ROWS = [
@@ -31,7 +33,7 @@ def read(folder, name, content, **options):
 
 
 def texts(table):
-    return [table.text(row) for row in table.rows]
+    return list(table.texts())
 
 
 @pytest.mark.parametrize(
@@ -42,6 +44,7 @@ def texts(table):
         ("tabs.tsv", as_csv(delimiter="\t")),
         ("windows.csv", as_csv().replace("\n", "\r\n").encode("utf-8-sig")),
         ("unicode.csv", as_csv(delimiter="\t").encode("utf-16")),
+        ("unicode.txt", as_csv(delimiter="\t").encode("utf-16")),
         ("hint.csv", "sep=;\n" + as_csv(delimiter=";")),
         ("title.csv", "Survey of 2024\n\n" + as_csv()),
         ("padded_title.csv", "Survey of 2024;\n;\n" + as_csv(delimiter=";")),
@@ -49,11 +52,12 @@ def texts(table):
         ("empty_column.csv", as_csv(lineterminator=",\n")),
         ("zipped.csv.gz", gzip.compress(as_csv().encode())),
         ("records.json", json.dumps(ROWS, indent=1)),
-        ("wrapped.json", json.dumps({"version": 1, "data": ROWS})),
+        ("wrapped.json", json.dumps({"version": 1, "data": ROWS, "errors": []})),
         ("columns.json", pd.DataFrame(ROWS).to_json()),
         ("lines.jsonl", "\n\n".join(map(json.dumps, ROWS))),
         ("lines.json", "\n".join(map(json.dumps, ROWS))),
         ("table.parquet", pd.DataFrame(ROWS).to_parquet()),
+        ("binary.parquet", pd.DataFrame(ROWS).map(str.encode).to_parquet()),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
 )
@@ -67,16 +71,29 @@ def test_a_workbook(tmp_path):
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         pd.DataFrame(ROWS).replace({"8": 8}).to_excel(book, sheet_name="Answers", index=False, startrow=2, startcol=1)
         book.sheets["Answers"]["A1"] = "A title"
-        pd.DataFrame({"note": ["x"]}).to_excel(book, sheet_name="Notes")
-    assert list(read_table(tmp_path / "book.xlsx", Reading(sheet="answers")).rows) == ROWS
-    with pytest.raises(InputError, match="--sheet.*Answers, Notes"):
-        read_table(tmp_path / "book.xlsx")
+        pd.DataFrame({"note": ["x"]}).to_excel(book, sheet_name="Notes", index=False)
+        pd.DataFrame(ROWS).to_excel(book, sheet_name="Old")
+        book.sheets["Old"].sheet_state = "hidden"
+    for options in Reading(), Reading(sheet="answers"), Reading(text_column="comment"):
+        assert list(read_table(tmp_path / "book.xlsx", options).rows) == ROWS
+    assert texts(read_table(tmp_path / "book.xlsx", Reading(text_column="note"))) == ["x"]
+
+
+@pytest.mark.parametrize("column", [None, "comment"])
+def test_a_second_sheet_of_documents_is_never_passed_over_however_small(tmp_path, column):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame(ROWS * 9).to_excel(book, sheet_name="May", index=False)
+        pd.DataFrame(ROWS[:1]).to_excel(book, sheet_name="June", index=False)
+    with pytest.raises(InputError, match="--sheet.*May, June"):
+        read_table(tmp_path / "book.xlsx", Reading(text_column=column))
 
 
 def test_a_folder(tmp_path):
     (tmp_path / "sub").mkdir()
     for name, text in {"b.txt": "two\r\nlines", "sub/a.md": "one", ".hidden.txt": "no"}.items():
         (tmp_path / name).write_bytes(text.encode())
+    with publish_folder(tmp_path / "an earlier result") as staging:
+        (staging / "ours.txt").touch()
     assert list(read_table(tmp_path).rows) == [
         {"file": "b.txt", "text": "two\nlines"},
         {"file": "sub/a.md", "text": "one"},
@@ -98,6 +115,11 @@ def test_a_folder(tmp_path):
         ("a.csv", 'id, text\n1, "red, green"\n2, blue\n', ["red, green", "blue"]),
         ("a.csv", ",text\n0,red\n1,blue\n", ["red", "blue"]),
         ("a.tsv", 'id\ttext\n1\t"Stop, he said\n2\tit is 6"\n', ['"Stop, he said', 'it is 6"']),
+        ("a.txt", "1\tred fox\n2\tblue whale\n", ["1\tred fox", "2\tblue whale"]),
+        ("a.csv", "What did you think of it?\nit was far too cold\n", ["it was far too cold"]),
+        ("a.csv", "#,Tell us about your visit\n1,too cold\n2\n", ["too cold", ""]),
+        ("a.json", '{"text": "red fox", "tags": ["x", "y"]}', ["red fox"]),
+        ("a.jsonl", '{"tags": ["a long tag", "and another"], "said": "red fox"}', ["red fox"]),
         ("a.json", '["red", null, 1.50]', ["red", "", "1.50"]),
     ],
 )
@@ -113,6 +135,37 @@ def test_any_table_that_csv_writes_comes_back(tmp_path, seed):
         for number in range(chance.choice([1, 3, 400]))
     ]
     assert list(read(tmp_path, "a.csv", as_csv(rows, delimiter=chance.choice(",;\t"))).rows) == rows
+
+
+@pytest.mark.parametrize("before", [("", "", ""), ("1,", "2,", "3,"), ("bad\t", "good\t", "bad\t")])
+def test_a_first_document_is_never_taken_for_the_header(tmp_path, before):
+    documents = ["the soup was cold", "the staff were kind", "we waited an hour"]
+    content = "\n".join(map(str.__add__, before, documents))
+    with pytest.raises(InputError, match="Line 1.*--noheader"):
+        read(tmp_path, "a.csv", content)
+    assert texts(read(tmp_path, "a.csv", content, header=False)) == documents
+    assert texts(read(tmp_path, "a.csv", content, header=True)) == documents[1:]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "red fox\n\nwords whale\n"),
+        ("a.csv", "red;fox;\nwords whale\n"),
+        ("a.csv", "Our topics\n\ntopic;Words\n0;red fox\n1;words, whale\n"),
+        ("a.jsonl", '{"words": "red fox"}\n{"words": "words whale"}'),
+    ],
+)
+def test_lists_of_topics(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    assert read_topics(tmp_path / name) == [["red", "fox"], ["words", "whale"]]
+
+
+@pytest.mark.parametrize("line", ["{}\t0.5\tred fox", "Topic {}: red fox", "Topic {}: red, fox", "{},12,red_fox"])
+def test_a_topic_s_number_is_not_scored_as_a_word(tmp_path, line):
+    (tmp_path / "a.csv").write_text("\n".join(map(line.format, range(3))))
+    with pytest.raises(InputError, match="start with the topics' numbers"):
+        read_topics(tmp_path / "a.csv")
 
 
 def test_a_legacy_encoding_is_asked_for_and_never_guessed(tmp_path):
@@ -135,6 +188,9 @@ def test_a_legacy_encoding_is_asked_for_and_never_guessed(tmp_path):
             {},
             "line 2002.*swallow",
         ),
+        ("a.csv", "id,text\n1,a\n2,broken\nin two\n", {}, "Line 4.*too few cells"),
+        ("a.jsonl", '{"text": ["red", "fox"]}', {}, "holds lists or objects"),
+        ("a.json", "[" * 10**5, {}, "nested too deeply"),
         ("a.csv", "id,text\n", {}, "no rows"),
         ("a.txt", "", {}, "no rows"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', {}, "line 2"),
@@ -143,6 +199,7 @@ def test_a_legacy_encoding_is_asked_for_and_never_guessed(tmp_path):
         ("a.parquet", "not parquet", {}, "not a Parquet"),
         ("a.pdf", "%PDF", {}, "does not read .pdf"),
     ],
+    ids=lambda value: str(value)[:20],
 )
 def test_the_cause_is_named(tmp_path, name, content, options, message):
     with pytest.raises(InputError, match=message):

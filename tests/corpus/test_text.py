@@ -31,6 +31,10 @@ GERMAN = [
         ("用Python写", ["用", "python", "写"]),
         ("ﬁne co\u00adoperation İzmir", ["fine", "cooperation", "izmir"]),
         ("C++ and c# in 2024 😀 x11", ["c++", "and", "c#", "in", "x11"]),
+        (
+            'caf&eacute;<br />tea &amp; <a href="x">cake</a>, a<b or R&D',
+            ["café", "tea", "cake", "a", "b", "or", "r", "d"],
+        ),
         ("see https://example.org/a?b=1 or me@example.org now", ["see", "or", "now"]),
     ],
 )
@@ -115,6 +119,6 @@ def test_languages(texts, languages):
 
 
 def test_the_demo_corpus_is_prose():
-    texts = [row["text"] for row in demo_corpus()]
+    texts = list(demo_corpus().texts())
     assert len(texts) > 1000 and not any(">>>" in text or "-----" in text for text in texts[:200])
     assert sum("Fourier" in text for text in texts) > 20

@@ -1,0 +1,45 @@
+"""Any model's topics, from a file."""
+
+import re
+from itertools import islice
+from pathlib import Path
+
+from jaxtopics.corpus.columns import fold
+from jaxtopics.corpus.files import is_table, read_table
+from jaxtopics.corpus.header import PREAMBLE
+from jaxtopics.corpus.lines import read_lines, suffix
+from jaxtopics.errors import require
+from jaxtopics.settings import Reading
+
+GUARDED = ("'=", "'+", "'-", "'@")  # how we write a cell that starts like a formula
+
+
+def _has_words_column(path: Path) -> bool:
+    """Every table but a CSV file must have one. That may instead hold a word in each cell, with no header."""
+    if suffix(path) not in (".csv", ".tsv"):
+        return is_table(path)
+    rows = (re.split("[,;\t|]", line) for line in islice(read_lines(path), PREAMBLE))
+    return any(fold(cell).strip('"') == "words" for cells in rows for cell in cells)
+
+
+def _words(line: str) -> list[str]:
+    """Spaces separate words where no comma or semicolon does."""
+    parts = re.split("[,;]", line) if re.search("[,;]", line) else line.split()
+    return [word.strip() for word in parts if word.strip()]
+
+
+def read_topics(path: Path) -> list[list[str]]:
+    """A table's `words` column, or else a line for each topic."""
+    if _has_words_column(path):
+        cells = read_table(path, Reading(text_column="words")).texts()
+        lines = [cell[1:] if cell.startswith(GUARDED) else cell for cell in cells]
+    else:
+        lines = list(read_lines(path))
+    topics = [words for line in lines if (words := _words(line))]
+    require(any(len(topic) > 1 for topic in topics), f"{path} has no topics. Give each topic's words on a line.")
+    require(
+        len(topics) < 3
+        or not all(re.fullmatch(r"(?i)topic|(topic)?[ #]*-?\d+([:.]|: .*)?", own[0]) for own in topics[1:]),
+        f"The lines of {path} start with the topics' numbers. Give words alone, or a table with a column 'words'.",
+    )
+    return topics

@@ -1,0 +1,54 @@
+"""Excel and OpenDocument workbooks."""
+
+import logging
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from jaxtopics.corpus.columns import Row, as_cell, is_text_name
+from jaxtopics.corpus.header import PREAMBLE, named_rows
+from jaxtopics.errors import InputError, require
+from jaxtopics.settings import Reading
+
+logger = logging.getLogger(__name__)
+
+Sheet = list[list]
+
+
+def _with_documents(sheets: dict[str, Sheet], wanted: str | None) -> list[str]:
+    """The sheets that name the `wanted` column; or all but notes, which are a few cells unlike the largest's."""
+    cells = {
+        name: [as_cell(value) for value in chain(*rows[:PREAMBLE]) if value != ""] for name, rows in sheets.items()
+    }
+    if wanted and (naming := [name for name in sheets if any(is_text_name(cell, wanted) for cell in cells[name])]):
+        return naming
+    largest = max(sheets, key=lambda name: len(cells[name]), default="")
+
+    def is_note(name: str) -> bool:
+        small = len(sheets[name]) <= PREAMBLE and 3 * len(cells[name]) <= len(cells[largest])
+        return name != largest and small and set(cells[name][:1]).isdisjoint(cells[largest])
+
+    return [name for name in sheets if not is_note(name)]
+
+
+def workbook_rows(path: Path, options: Reading) -> Iterator[Row]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        book = CalamineWorkbook.from_path(path)
+        shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        asked = [name for name in book.sheet_names if name.casefold() == (options.sheet or "").casefold()]
+        require(asked or not options.sheet, f"{path} has no sheet {options.sheet!r}. It has: {', '.join(shown)}.")
+        sheets: dict[str, Sheet] = {
+            name: sheet.to_python(skip_empty_area=False)
+            for name in asked or shown
+            if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height
+        }
+    except CalamineError as error:
+        raise InputError(f"{path} is not a spreadsheet that can be opened: {error}.") from error
+    require(sheets, f"{path} has no rows.")
+    chosen, *others = _with_documents(sheets, options.text_column)
+    require(not others, f"Choose a sheet of {path} with --sheet. Those with cells are: {', '.join(sheets)}.")
+    if len(sheets) > 1:
+        logger.warning("Reading only the sheet %r of %s; --sheet chooses another.", chosen, path)
+    return named_rows(enumerate(([*map(as_cell, row)] for row in sheets[chosen]), 1), path, options)
