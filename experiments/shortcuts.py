@@ -10,7 +10,6 @@ from typing import Any
 from unittest import mock
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 from absl import flags
 
@@ -45,8 +44,8 @@ def _topics(texts: list[str], variant: str) -> list[list[list[str]]]:
     elif variant == "32-bit noise":
         patch = mock.patch("jaxtopics.ntm.objective.draw_noise", full_noise)
     elif variant == "plain shuffle":  # every place in a batch then needs room for the longest document
-        longest = jnp.full(data.strata.shape, np.diff(counts.indptr).argmax())
-        data = data._replace(counts=type(data.counts).of(counts, np.asarray(longest)))
+        longest = np.full(len(data.strata), np.diff(counts.indptr).max())
+        data = data._replace(counts=type(data.counts).of(counts, longest, counts.nnz))
         patch = mock.patch.object(ntm.Data, "shuffle", plain_shuffle)
     epochs = 2 if launch.QUICK.value else EPOCHS.value
     given = data, config, ntm.Hyper(warmup_epochs=epochs // 2), npmi

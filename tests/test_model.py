@@ -112,6 +112,8 @@ def test_seven_documents_of_twelve_words_work():
         ({}, ["red fox", "x" * 10_000_001], None, "over the limit"),
         ({"num_topics": 1}, [], None, "num_topics must be auto, or a whole number from 2"),
         ({"num_topics": 1000, "num_seeds": 100}, [], None, "over the limit"),
+        ({"hidden_sizes": (10**6, 10**6)}, ["red fox", "blue whale"], None, "more than the machine has"),
+        ({"pretokenized": True}, ["fox", " ".join(map(str, range(200_000)))], None, "200,001 words, over the limit"),
         ({"loss": "diversity"}, [], None, "one of none, coherence, diverse"),
         ({"stop_words": "english"}, [], None, "must be a list"),
         ({"dropout": float("nan")}, [], None, "dropout must be"),

@@ -9,11 +9,13 @@ from scipy import sparse
 from jaxtopics.settings import Settings
 
 
+def has_text(texts: list[str]) -> Bool[np.ndarray, " rows"]:
+    return np.array([bool(text) and not text.isspace() for text in texts], bool)
+
+
 def usable_rows(texts: list[str], counts: sparse.csr_array, settings: Settings) -> Bool[np.ndarray, " rows"]:
     """ProdLDA needs a known word; the others, any text at all."""
-    if settings.model == "prodlda":
-        return np.diff(counts.indptr) > 0
-    return np.array([bool(text) and not text.isspace() for text in texts], bool)
+    return np.diff(counts.indptr) > 0 if settings.model == "prodlda" else has_text(texts)
 
 
 class Documents(NamedTuple):

@@ -1,13 +1,12 @@
-"""The embeddings that a model reads: the user's own, checked, or an encoder's, which the model remembers."""
+"""The encoder that a model remembers, and the scaling of the embeddings that it reads."""
 
 import logging
 from collections.abc import Sequence
 from functools import lru_cache
-from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from jaxtyping import Bool, Float
+from jaxtyping import Float
 
 from jaxtopics.errors import InputError, require
 from jaxtopics.settings import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, PAPER_ENCODER, Settings
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-BLOCK = 16_384  # rows, so that a file of embeddings is never copied whole
+SAMPLE = 16_384  # rows that the spread is measured on
 
 
 class Encoder(NamedTuple):
@@ -64,44 +63,6 @@ def embed(
     return embedder.embed(texts), embedder.num_cut
 
 
-def check_embeddings(given: Any, texts: list[str], width: int | None = None) -> Float[np.ndarray, "texts width"]:
-    """An array, or the path of a `.npy` file, as an array with a finite row for each text that is not blank."""
-    try:
-        array = np.load(given, mmap_mode="r") if isinstance(given, str | PathLike) else np.asarray(given)
-    except FileNotFoundError as error:
-        raise InputError(f"There is no file {given}.") from error
-    except (ValueError, EOFError) as error:
-        raise InputError("The embeddings are not an array of numbers. Save them with numpy.save.") from error
-    require(
-        isinstance(array, np.ndarray)
-        and array.ndim == 2
-        and array.shape[1]
-        and np.can_cast(array.dtype, np.longdouble),
-        "The embeddings must be one array of numbers, with a row for each document.",
-    )
-    require(
-        len(array) == len(texts),
-        f"There are {len(array):,} embeddings for {len(texts):,} documents. Give one for each row, blank rows too.",
-    )
-    require(
-        width in (None, array.shape[1]),
-        f"The embeddings have {array.shape[1]} columns; the model was fitted on {width}.",
-    )
-    for first in range(0, len(array), BLOCK):
-        for row in first + np.flatnonzero(~np.isfinite(array[first : first + BLOCK]).all(axis=1)):
-            require(not texts[row].strip(), f"The embedding in row {row} has NaN or infinity. Embed that text again.")
-    return array
-
-
-def take_rows(array: np.ndarray, kept: Bool[np.ndarray, " rows"]) -> Float[np.ndarray, "kept width"]:
-    """A float32 copy of some rows."""
-    rows = np.flatnonzero(kept)
-    taken = np.empty((len(rows), array.shape[1]), np.float32)
-    for first in range(0, len(rows), BLOCK):
-        taken[first : first + BLOCK] = array[rows[first : first + BLOCK]]
-    return taken
-
-
 class Scaling(NamedTuple):
     """Centres embeddings and gives them one size, so that the defaults suit any encoder."""
 
@@ -113,7 +74,7 @@ class Scaling(NamedTuple):
         if settings.paper:
             return cls(np.zeros(embeddings.shape[1], np.float32), np.ones((), np.float32))
         centre = embeddings.mean(axis=0, dtype=float)
-        spread = np.std(embeddings[np.random.default_rng(0).permutation(len(embeddings))[:BLOCK]] - centre)
+        spread = np.std(embeddings[np.random.default_rng(0).permutation(len(embeddings))[:SAMPLE]] - centre)
         require(spread > 0, "Every document has the same embedding, so there are no topics to tell apart.")
         return cls(centre.astype(np.float32), np.array(0.25 / spread, np.float32))
 
@@ -121,13 +82,3 @@ class Scaling(NamedTuple):
         """In place."""
         embeddings -= self.centre
         embeddings *= self.factor
-
-
-def given_embeddings(given: Any, texts: list[str], settings: Settings, width: int | None = None) -> np.ndarray | None:
-    """The user's embeddings, checked, if there are any and the model reads them."""
-    if given is None:
-        return None
-    array = check_embeddings(given, texts, width)
-    if settings.model == "prodlda":
-        logger.warning("ProdLDA reads no embeddings, so those given are not used.")
-    return None if settings.model == "prodlda" else array

@@ -1,10 +1,11 @@
 """`fit`, stage by stage."""
 
 import logging
+import math
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
-from itertools import compress
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,9 +18,10 @@ from jaxtopics.corpus.vocabulary import Vocabulary, build_vocabulary
 from jaxtopics.errors import require
 from jaxtopics.fitting.describing import describe
 from jaxtopics.fitting.documents import Documents, usable_rows
-from jaxtopics.fitting.embeddings import Scaling, choose_encoder, embed, given_embeddings, take_rows
+from jaxtopics.fitting.embeddings import Scaling, choose_encoder, embed
+from jaxtopics.fitting.given import given_embeddings
 from jaxtopics.fitting.result import Result, Topics, network_config
-from jaxtopics.fitting.training import schedule, train
+from jaxtopics.fitting.training import train
 from jaxtopics.fitting.typical import KEPT, typical_rows
 from jaxtopics.fitting.weighing import Weighed
 from jaxtopics.ntm.coherence import Npmi
@@ -29,6 +31,7 @@ from jaxtopics.settings import Settings
 logger = logging.getLogger(__name__)
 
 NAMING_DOCUMENTS = 600  # in all, to name topics from
+USUAL_WIDTH = 384  # of embeddings, to estimate memory before there are any
 
 
 class _Plan(NamedTuple):
@@ -40,23 +43,22 @@ class _Plan(NamedTuple):
     neighbourhood: guide.Neighbourhood | None
 
 
-def _check_size(settings: Settings, distinct: int, documents: int, words: int) -> None:
+def _check_size(settings: Settings, distinct: int, documents: int, words: int, width: int) -> None:
     """Refuse what cannot work, before any long work."""
     topics = settings.num_topics if isinstance(settings.num_topics, int) else 2
     require(
         distinct >= topics,
         f"{topics} topics need as many distinct usable documents; there are {distinct}. Lower --num_topics.",
     )
-    weights = words * (
-        topics + (settings.model != "zeroshot") * settings.hidden_sizes[0] + (settings.model == "combined") * 400
-    )
+    layers = [words * (settings.model != "zeroshot") + width, *settings.hidden_sizes, 2 * topics]
+    weights = words * (topics + (settings.model == "combined") * width) + sum(map(math.prod, pairwise(layers)))
     needed = 4 * (
         6 * weights * settings.num_seeds + 3 * documents * topics + 4 * min(documents, settings.batch_size) * words
     )
     require(
         needed < devices.host_memory(),
         f"This needs about {needed / 1e9:.0f} GB, more than the machine has. "
-        "Lower --vocabulary_size, --num_topics or --num_seeds.",
+        "Lower --vocabulary_size, --num_topics, --num_seeds or --hidden_sizes.",
     )
 
 
@@ -112,7 +114,7 @@ def fit_topics(
     usable = usable_rows(texts, counts, settings)
     kept = list(compress(texts, usable))
     distinct = len(set(kept))
-    _check_size(settings, distinct, len(kept), len(vocabulary.words))
+    _check_size(settings, distinct, len(kept), len(vocabulary.words), USUAL_WIDTH if given is None else given.shape[1])
     if len(kept) < len(texts):
         logger.info("%d of %d rows have no usable text, and get no topic.", len(texts) - len(kept), len(texts))
 
@@ -120,8 +122,7 @@ def fit_topics(
     if settings.model != "prodlda":
         with timed(seconds, "embedding"):
             encoder = choose_encoder(settings, vocabulary.languages, given)
-            embeddings, cut = embed(kept, encoder, settings) if given is None else (take_rows(given, usable), 0)
-            del given  # a mapped file counts as memory while it is open
+            embeddings, cut = embed(kept, encoder, settings) if given is None else (given, 0)
             scaling = Scaling.of(embeddings, settings)
             scaling.apply(embeddings)
     documents = Documents(usable, counts[usable], embeddings)
@@ -144,7 +145,7 @@ def fit_topics(
         "rows": len(texts),
         "usable_rows": len(kept),
         "texts_cut": cut,
-        "epochs": schedule(settings, len(kept))[0],
+        "epochs": len(networks[0].losses),
         "num_topics_curve": plan.curve,
         "seconds": seconds,
     }

@@ -4,15 +4,15 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import jax
 import numpy as np
 from jaxtyping import Array, Float, Int, PyTree
-from scipy import sparse
 
 from jaxtopics import devices, ntm
+from jaxtopics.fitting.parts import Parts
 from jaxtopics.ntm.coherence import Npmi
 from jaxtopics.progress import progress_bar
 from jaxtopics.storage import Snapshots
@@ -36,11 +36,6 @@ class Guidance(NamedTuple):
 
     betas: Float[np.ndarray, "seeds topics words"] | None = None
     anchors: Int[np.ndarray, "seeds documents"] | None = None
-
-
-class Part(NamedTuple):
-    rows: Int[np.ndarray, " documents"] | slice  # of the corpus
-    data: ntm.Data
 
 
 def _start(problem: Problem, seed: Int[Array, ""], beta: Array | None) -> ntm.State:
@@ -83,28 +78,9 @@ def seeds_per_device(problem: Problem, seeds: int) -> int:
     return math.ceil(wanted / math.ceil(wanted / room))  # equal groups, so that one program serves them all
 
 
-def make_parts(
-    counts: sparse.csr_array, embeddings: np.ndarray | None, targets: sparse.csr_array | None, batch_size: int
-) -> list[Part]:
-    """The corpus as one part on the device or, if it is too large for that, as several on the host."""
-    size = 8 * sum(matrix.nnz for matrix in (counts, targets) if matrix is not None)
-    size += 0 if embeddings is None else 4 * embeddings.size
-    number = math.ceil(size / (devices.memory() / 4))
-    if number <= 1:
-        return [Part(slice(None), ntm.make_data(counts, embeddings, batch_size, targets))]
-
-    def part(rows: np.ndarray) -> Part:
-        own_embeddings, own_targets = (None if x is None else x[rows] for x in (embeddings, targets))
-        return Part(rows, jax.device_get(ntm.make_data(counts[rows], own_embeddings, batch_size, own_targets)))
-
-    return [
-        part(np.sort(rows)) for rows in np.array_split(np.random.default_rng(0).permutation(counts.shape[0]), number)
-    ]
-
-
 def train_seeds(
     seeds: Sequence[int],
-    parts: list[Part],
+    parts: Parts,
     config: ntm.Config,
     hyper: ntm.Hyper,
     npmi: Npmi | None,
@@ -112,21 +88,27 @@ def train_seeds(
     guidance: Guidance | None = None,
     snapshots: Snapshots | None = None,
 ) -> list[ntm.Fitted]:
-    """`ntm.fit` for each seed, an epoch at a time so as to show progress and to leave snapshots.
+    """`ntm.fit` for each seed, a turn at a time so as to show progress and to leave snapshots.
 
-    Each part of the corpus is an epoch to `ntm`, and comes to the device for its turn if there are several.
+    A turn is a pass over one part of the corpus. It is an epoch to `ntm`, and so to `hyper.warmup_epochs`.
     """
-    hyper = hyper._replace(warmup_epochs=np.multiply(hyper.warmup_epochs, len(parts)))
-    shared = devices.replicate(Problem(parts[0].data, config, ntm.Hyper(*np.array(hyper, np.float32)), npmi))
-    size = seeds_per_device(shared, len(seeds)) * jax.device_count()
+    common = devices.replicate((config, ntm.Hyper(*np.array(hyper, np.float32)), npmi))
+
+    @lru_cache(1)
+    def part(index: int) -> tuple[Problem, np.ndarray | slice]:
+        rows, data = parts[index]
+        return Problem(devices.replicate(data), *common), rows
+
+    size, turns = seeds_per_device(part(0)[0], len(seeds)) * jax.device_count(), epochs * len(parts)
     groups = np.resize(np.arange(len(seeds)), (math.ceil(len(seeds) / size), size))  # the last may repeat seeds
     numbers, (betas, anchors) = np.asarray(seeds, np.uint32), guidance or Guidance()
 
     def start(group: np.ndarray) -> ntm.State:
-        return _over_seeds(_start)(shared, devices.split((numbers[group], None if betas is None else betas[group])))
+        own = devices.split((numbers[group], None if betas is None else betas[group]))
+        return _over_seeds(_start)(part(0)[0], own)
 
-    def train(problem: Problem, part: Part, group: np.ndarray, state: ntm.State) -> tuple[ntm.State, np.ndarray]:
-        own = devices.split((numbers[group], None if anchors is None else anchors[group][:, part.rows]))
+    def train(group: np.ndarray, state: ntm.State, problem: Problem, rows: Any) -> tuple[ntm.State, np.ndarray]:
+        own = devices.split((numbers[group], None if anchors is None else anchors[group][:, rows]))
         state, loss = _over_seeds(_epoch)(problem, (*own, state))
         return state, devices.gather(loss)
 
@@ -134,26 +116,25 @@ def train_seeds(
     results: dict[int, Any] = {}
     losses, done = np.zeros((len(groups), size, epochs), np.float32), [0] * len(groups)
     if snapshots and (saved := snapshots.read()):
-        leaves, done = saved[0], saved[1]["epochs"]
+        leaves, done = saved[0], saved[1]["turns"]
         state = start(groups[0])
-        shapes = {i: state if n < epochs else (state.params, 0) for i, n in enumerate(done) if n}
+        shapes = {i: state if n < turns else (state.params, 0) for i, n in enumerate(done) if n}
         results, losses = jax.tree.unflatten(jax.tree.structure((shapes, 0)), leaves)
 
     saved_at = time.monotonic()
-    with progress_bar("Training", len(groups) * epochs) as advance, ThreadPoolExecutor(devices.lanes()) as pool:
+    with progress_bar("Training", len(groups) * turns) as advance, ThreadPoolExecutor(devices.lanes()) as pool:
         advance(sum(done))
-        while waiting := [i for i, n in enumerate(done) if n < epochs][: devices.lanes()]:
+        while waiting := [i for i, n in enumerate(done) if n < turns][: devices.lanes()]:
             states = [devices.split(results[i]) if done[i] else start(groups[i]) for i in waiting]
-            for part in parts:
-                problem = shared if part is parts[0] else shared._replace(data=devices.replicate(part.data))
-                states, loss = zip(*pool.map(partial(train, problem, part), groups[waiting], states), strict=True)
-                losses[waiting, :, [done[i] for i in waiting]] += np.stack(loss) / len(parts)
-            advance(len(waiting), f"loss {loss[0][0]:.1f}")
-            for i, state in zip(waiting, states, strict=True):
+            problems, rows = zip(*(part(done[i] % len(parts)) for i in waiting), strict=True)
+            trained = list(pool.map(train, groups[waiting], states, problems, rows))
+            for i, problem, (state, loss) in zip(waiting, problems, trained, strict=True):
+                losses[i, :, done[i] // len(parts)] += loss / len(parts)
                 done[i] += 1
-                results[i] = state if done[i] < epochs else devices.gather(_over_seeds(_finish)(shared, (state,)))
+                results[i] = state if done[i] < turns else devices.gather(_over_seeds(_finish)(problem, (state,)))
+                advance(1, f"loss {loss[0]:.1f}")
             if snapshots and devices.agree(time.monotonic() - saved_at > SNAPSHOT_SECONDS):
-                snapshots.write((devices.gather(results), losses), {"epochs": done})
+                snapshots.write((devices.gather(results), losses), {"turns": done})
                 saved_at = time.monotonic()
 
     def fitted(group: int, place: int) -> ntm.Fitted:

@@ -11,20 +11,15 @@ import numpy as np
 from jaxtopics import __version__, guide, ntm
 from jaxtopics.errors import require
 from jaxtopics.fitting.documents import Documents
-from jaxtopics.fitting.seeds import Guidance, make_parts, train_seeds
+from jaxtopics.fitting.parts import Parts
+from jaxtopics.fitting.seeds import Guidance, train_seeds
 from jaxtopics.ntm.coherence import Npmi
 from jaxtopics.settings import Settings
 from jaxtopics.storage import Snapshots
 
 logger = logging.getLogger(__name__)
 
-STEPS, MIN_EPOCHS = 600, 2  # of the default schedule
-
-
-def schedule(settings: Settings, documents: int) -> tuple[int, int]:
-    """The epochs, and how many of them are the warm-up."""
-    epochs = settings.epochs or max(MIN_EPOCHS, math.ceil(STEPS / math.ceil(documents / settings.batch_size)))
-    return epochs, epochs // 2 if settings.warmup_epochs is None else settings.warmup_epochs
+STEPS = 600  # of the default schedule, or more to end an epoch
 
 
 def _guidance(seeds: range, documents: Documents, neighbourhood: guide.Neighbourhood, topics: int) -> Guidance:
@@ -35,9 +30,9 @@ def _guidance(seeds: range, documents: Documents, neighbourhood: guide.Neighbour
     return Guidance(betas / betas.max(axis=2, keepdims=True).clip(1e-6), anchors)
 
 
-def _identity(settings: Settings, documents: Documents, npmi: Npmi | None) -> str:
+def _identity(settings: Settings, documents: Documents, npmi: Npmi | None, parts: int) -> str:
     """Differs whenever the run would."""
-    digest = hashlib.sha256(repr((__version__, settings, jax.default_backend(), jax.device_count())).encode())
+    digest = hashlib.sha256(repr((__version__, settings, parts, jax.default_backend(), jax.device_count())).encode())
     counts = documents.counts
     for array in jax.tree.leaves((counts.data, counts.indices, counts.indptr, documents.embeddings, npmi)):
         digest.update(np.ascontiguousarray(array).data)
@@ -54,21 +49,22 @@ def train(
 ) -> dict[int, ntm.Fitted]:
     """The networks by seed. Without a `neighbourhood`, training is the paper's."""
     seeds = range(settings.seed, settings.seed + settings.num_seeds)
-    epochs, warmup_epochs = schedule(settings, documents.counts.shape[0])
-    hyper = ntm.Hyper(
-        learning_rate=settings.learning_rate,
-        lambda_a=settings.lambda_a,
-        lambda_d=settings.balance,
-        warmup_epochs=warmup_epochs,
-        alpha=settings.alpha,
-    )
     targets, guidance = None, Guidance()
     if neighbourhood is not None:
-        hyper = hyper._replace(beta1=0.9)
         targets = guide.neighbour_targets(documents.counts, neighbourhood.neighbours)
         guidance = _guidance(seeds, documents, neighbourhood, config.num_topics)
-    parts = make_parts(documents.counts, documents.embeddings, targets, settings.batch_size)
-    snapshots = Snapshots(resume_dir, _identity(settings, documents, npmi)) if resume_dir else None
+    parts = Parts(documents.counts, documents.embeddings, settings.batch_size, targets)
+    epochs = settings.epochs or math.ceil(STEPS / math.ceil(documents.counts.shape[0] / settings.batch_size))
+    warmup = epochs / 2 if settings.warmup_epochs is None else settings.warmup_epochs
+    hyper = ntm.Hyper(
+        learning_rate=settings.learning_rate,
+        beta1=ntm.Hyper().beta1 if neighbourhood is None else 0.9,
+        lambda_a=settings.lambda_a,
+        lambda_d=settings.balance,
+        warmup_epochs=int(warmup * len(parts)),
+        alpha=settings.alpha,
+    )
+    snapshots = Snapshots(resume_dir, _identity(settings, documents, npmi, len(parts))) if resume_dir else None
     networks = dict(
         zip(seeds, train_seeds(seeds, parts, config, hyper, npmi, epochs, guidance, snapshots), strict=True)
     )

@@ -10,7 +10,8 @@ from scipy import sparse
 from jaxtopics.corpus import count_words, tokenize
 from jaxtopics.ensemble import merge
 from jaxtopics.fitting.documents import Documents, usable_rows
-from jaxtopics.fitting.embeddings import embed, given_embeddings, take_rows
+from jaxtopics.fitting.embeddings import embed
+from jaxtopics.fitting.given import given_embeddings
 from jaxtopics.fitting.inference import seed_weights
 from jaxtopics.fitting.result import Result
 
@@ -33,7 +34,7 @@ def weigh(texts: list[str], given: Any, result: Result) -> Weighed:
     embeddings = None
     if result.scaling:
         kept = list(compress(texts, usable))
-        embeddings = embed(kept, result.encoder, settings)[0] if given is None else take_rows(given, usable)
+        embeddings = embed(kept, result.encoder, settings)[0] if given is None else given
         result.scaling.apply(embeddings)
     documents = Documents(usable, counts[usable], embeddings)
     blocks = seed_weights([result.networks[member] for member in topics.members], result.config, documents)

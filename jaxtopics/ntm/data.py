@@ -66,13 +66,13 @@ class StratifiedRows:
     words: int = field(metadata={"static": True})
 
     @classmethod
-    def of(cls, matrix: sparse.csr_array, strata: Int[np.ndarray, "batch steps"]) -> Self:
-        room = np.diff(matrix.indptr)[strata].max(axis=1)
-        places = np.repeat(np.arange(len(strata)), room)
+    def of(cls, matrix: sparse.csr_array, room: Int[np.ndarray, " batch"], stored: int) -> Self:
+        """`stored` is the matrix's number of entries, or more, to share a shape with another."""
+        places, padding = np.repeat(np.arange(len(room)), room), (0, stored - matrix.nnz)
         return cls(
             pointers=jnp.asarray(matrix.indptr, jnp.int32),
-            columns=jnp.asarray(matrix.indices, jnp.int32),
-            values=jnp.asarray(matrix.data, jnp.float32),
+            columns=jnp.asarray(np.pad(matrix.indices, padding), jnp.int32),
+            values=jnp.asarray(np.pad(matrix.data, padding), jnp.float32),
             places=jnp.asarray(places, jnp.int32),
             offsets=jnp.asarray(np.arange(len(places)) - (room.cumsum() - room)[places], jnp.int32),
             words=matrix.shape[1],
@@ -106,6 +106,15 @@ class Data(NamedTuple):
         )
 
 
+def stratify(matrix: sparse.csr_array, batch_size: int) -> Int[np.ndarray, "batch steps"]:
+    """The documents, in a row for each stratum of length."""
+    documents = matrix.shape[0]
+    steps = math.ceil(documents / batch_size)
+    places = math.ceil(documents / steps) * steps
+    order = np.argsort(np.diff(matrix.indptr), kind="stable")
+    return order[np.arange(places) * documents // places].reshape(-1, steps)
+
+
 def make_data(
     counts: sparse.sparray | np.ndarray,
     embeddings: ArrayLike | None = None,
@@ -121,13 +130,14 @@ def make_data(
     documents = counts.shape[0]
     if any(other is not None and np.shape(other)[0] != documents for other in (embeddings, targets)):
         raise ValueError("counts, embeddings and targets need one row each for every document.")
-    steps = math.ceil(documents / batch_size)
-    places = math.ceil(documents / steps) * steps
-    order = np.argsort(np.diff((counts if targets is None else targets).indptr), kind="stable")
-    strata = order[np.arange(places) * documents // places].reshape(-1, steps)
+    strata = stratify(counts if targets is None else targets, batch_size)
+
+    def laid_out(matrix: sparse.csr_array) -> StratifiedRows:
+        return StratifiedRows.of(matrix, np.diff(matrix.indptr)[strata].max(axis=1), matrix.nnz)
+
     return Data(
         jnp.asarray(strata, jnp.int32),
-        StratifiedRows.of(counts, strata),
+        laid_out(counts),
         None if embeddings is None else jnp.asarray(embeddings, jnp.float32),
-        None if targets is None else StratifiedRows.of(targets, strata),
+        None if targets is None else laid_out(targets),
     )

@@ -3,10 +3,11 @@ import logging
 import jax
 import numpy as np
 import pytest
+from scipy import sparse
 
 from jaxtopics import InputError, TopicModel, devices, metrics, ntm
 from jaxtopics.corpus.tokens import count_words, tokenize
-from jaxtopics.fitting import seeds, training
+from jaxtopics.fitting import parts, seeds, training
 
 
 def fit(planted, resume_dir=None, **settings):
@@ -28,9 +29,9 @@ def test_an_epoch_compiles_once_whatever_the_seeds_and_weights(planted, monkeypa
 
 
 def test_the_driver_equals_the_pure_fit(planted):
-    data, config = ntm.make_data(count_words(tokenize(planted.texts))), ntm.Config(4)
-    (driven,) = seeds.train_seeds([5], [seeds.Part(slice(None), data)], config, ntm.Hyper(), None, 2)
-    pure = jax.jit(ntm.fit, static_argnames="epochs")(jax.random.key(5), data, config, epochs=2)
+    counts, config = count_words(tokenize(planted.texts)), ntm.Config(4)
+    (driven,) = seeds.train_seeds([5], parts.Parts(counts), config, ntm.Hyper(), None, 2)
+    pure = jax.jit(ntm.fit, static_argnames="epochs")(jax.random.key(5), ntm.make_data(counts), config, epochs=2)
     np.testing.assert_allclose(driven.params["beta"], pure.params["beta"], atol=1e-4)
     np.testing.assert_allclose(driven.losses, pure.losses, rtol=1e-5)
 
@@ -50,12 +51,28 @@ def test_an_accelerator_takes_as_many_seeds_as_fit(monkeypatch, memory, size):
     assert seeds.seeds_per_device(problem, 10) == size
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_parts_have_one_shape_and_hold_every_document_whole(monkeypatch, seed):
+    monkeypatch.setattr(parts, "CPU_BYTES", 2000)
+    random = np.random.default_rng(seed)
+    size = random.integers(60, 200)
+    counts, targets = (random.poisson(random.random((size, 1)), (size, 12)) for _ in range(2))
+    made = list(
+        parts.Parts(sparse.csr_array(counts), np.float32(np.arange(size)[:, None]), 9, sparse.csr_array(targets))
+    )
+    assert len(made) > 1 and len({str(jax.tree.map(np.shape, part.data)) for part in made}) == 1
+    assert set(np.concatenate([part.rows for part in made])) == set(range(size))
+    for rows, data in made:
+        for documents in data.strata.T:
+            batch, own = data.batch(documents), rows[documents]
+            np.testing.assert_array_equal(batch.embeddings[:, 0], own)
+            np.testing.assert_array_equal(batch.counts @ jax.numpy.eye(12), counts[own])
+            np.testing.assert_array_equal(batch.targets @ jax.numpy.eye(12), targets[own])
+
+
 def test_data_that_does_not_fit_streams_in_parts(planted, monkeypatch):
-    monkeypatch.setattr(devices, "memory", lambda: 200_000)
-    made, make_parts = [], training.make_parts
-    monkeypatch.setattr(training, "make_parts", lambda *given: made.extend(make_parts(*given)) or made)
+    monkeypatch.setattr(parts, "CPU_BYTES", 1)
     weights = TopicModel(4, num_seeds=1, epochs=60).fit_transform(planted.texts, embeddings=planted.embeddings)
-    assert len(made) > 1 and sorted(np.concatenate([part.rows for part in made])) == list(range(240))
     assert metrics.nmi(planted.labels, weights.argmax(axis=1)) > 0.95
 
 
@@ -79,8 +96,9 @@ def test_it_is_an_error_if_every_seed_diverges(planted):
         fit(planted, learning_rate=1e30)
 
 
-@pytest.mark.parametrize("stop_after", [2, 8])
-def test_a_run_that_stops_resumes_to_the_same_result(planted, tmp_path, monkeypatch, caplog, stop_after):
+@pytest.mark.parametrize(("stop_after", "room"), [(2, 10**9), (8, 10**9), (5, 1)])
+def test_a_run_that_stops_resumes_to_the_same_result(planted, tmp_path, monkeypatch, caplog, stop_after, room):
+    monkeypatch.setattr(parts, "CPU_BYTES", room)
     caplog.set_level(logging.INFO)
     whole, written, write = fit(planted), [], seeds.Snapshots.write
 

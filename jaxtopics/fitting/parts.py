@@ -1,0 +1,59 @@
+"""A corpus as the parts that come to the device in turn."""
+
+import math
+from typing import NamedTuple
+
+import jax.numpy as jnp
+import numpy as np
+from jaxtyping import Float, Int
+from scipy import sparse
+
+from jaxtopics import devices, ntm
+from jaxtopics.ntm.data import StratifiedRows, stratify
+
+CPU_BYTES = 256_000_000  # of a part, which on a CPU is a second copy in the same memory
+
+
+class Part(NamedTuple):
+    rows: Int[np.ndarray, " documents"] | slice  # of the corpus
+    data: ntm.Data
+
+
+class Parts:
+    """One part if the corpus fits. Otherwise each is made when asked for, and all have one shape to compile."""
+
+    def __init__(
+        self,
+        counts: sparse.csr_array,
+        embeddings: Float[np.ndarray, "documents width"] | None = None,
+        batch_size: int = 64,
+        targets: sparse.csr_array | None = None,
+    ) -> None:
+        self.counts, self.embeddings, self.batch_size, self.targets = counts, embeddings, batch_size, targets
+        size = 8 * sum(matrix.nnz for matrix in (counts, targets) if matrix is not None)
+        size += 0 if embeddings is None else 4 * embeddings.size
+        strata = np.random.default_rng(0).permuted(stratify(counts if targets is None else targets, batch_size), axis=1)
+        steps = strata.shape[1]
+        number = min(steps, math.ceil(size / (CPU_BYTES if devices.on_cpu() else devices.memory() / 4)))
+        # [parts, batch, steps]. The last part is filled up with batches from the first.
+        self.rows = np.stack(np.split(strata.take(range(steps + -steps % number), axis=1, mode="wrap"), number, axis=1))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: int) -> Part:
+        if len(self) == 1:
+            return Part(slice(None), ntm.make_data(self.counts, self.embeddings, self.batch_size, self.targets))
+        rows = self.rows[index].ravel()
+
+        def own(matrix: sparse.csr_array) -> StratifiedRows:
+            lengths = np.diff(matrix.indptr)[self.rows]
+            return StratifiedRows.of(matrix[rows], lengths.max(axis=(0, 2)), lengths.sum(axis=(1, 2)).max())
+
+        data = ntm.Data(
+            jnp.arange(len(rows), dtype=jnp.int32).reshape(self.rows[index].shape),
+            own(self.counts),
+            None if self.embeddings is None else jnp.asarray(self.embeddings[rows]),
+            None if self.targets is None else own(self.targets),
+        )
+        return Part(rows, data)
