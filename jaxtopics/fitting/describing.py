@@ -1,9 +1,11 @@
 """From trained seeds to topics: matched, merged, ordered, worded and scored."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from jaxtyping import Float, Int
+from scipy import sparse
 from scipy.special import log_softmax
 
 from jaxtopics import guide, metrics, ntm
@@ -29,77 +31,90 @@ def word_names(topics: list[list[str]]) -> list[str]:
     return names
 
 
+class Group(NamedTuple):
+    """Seeds whose weights are averaged."""
+
+    members: list[int]
+    columns: Int[np.ndarray, "members topics"]  # as in `Topics`
+    leader: Int[np.ndarray, " topics"]  # the first member's columns, with none left out
+
+
+class Wording(NamedTuple):
+    """What a topic's words are chosen from, and scored on."""
+
+    vocabulary: Vocabulary
+    counts: sparse.csr_array  # of the usable documents, less boilerplate
+    npmi: Npmi | None
+    reference: Tokens
+
+
 def _word_scores(
-    beta: Float[np.ndarray, "topics words"],
-    labels: Int[np.ndarray, " documents"],
-    documents: Documents,
-    npmi: Npmi | None,
-    settings: Settings,
+    beta: Float[np.ndarray, "topics words"], labels: Int[np.ndarray, " documents"], wording: Wording, settings: Settings
 ) -> Float[np.ndarray, "topics words"]:
     if settings.paper:
         return beta
-    salience = guide.salience(documents.counts, labels, len(beta))
+    salience = guide.salience(wording.counts, labels, len(beta))
     scores = np.where(salience > 0, np.log(salience.clip(1e-30)), UNUSED + log_softmax(beta, axis=1)).astype(np.float32)
-    if npmi is None:
+    if wording.npmi is None:
         return scores
-    return np.asarray(guide.refine_words(scores, npmi, settings.balance, guide.penalty(documents.counts, len(beta))))
+    penalty = guide.penalty(wording.counts, len(beta))
+    return np.asarray(guide.refine_words(scores, wording.npmi, settings.balance, penalty))
+
+
+def _match(networks: list[ntm.Fitted], config: ntm.Config, documents: Documents, consensus: bool) -> list[Group]:
+    """Each seed alone, with its topics in a shared order; and before them their consensus, if one is wanted."""
+    size = min(20_000, MATCHING_ENTRIES // len(networks) // config.num_topics)
+    sample = np.random.default_rng(0).permutation(documents.counts.shape[0])[:size]
+    weights = np.concatenate(list(seed_weights(networks, config, documents, sample)), axis=1)
+    seeds, columns = list(range(len(networks))), align(weights)
+    alone = [Group([seed], columns[[seed]], columns[seed]) for seed in seeds]
+    if not consensus:
+        return alone
+    return [Group(seeds, np.where(agreement(weights, columns), columns, -1), columns[0]), *alone]
+
+
+def _assign(
+    networks: list[ntm.Fitted], config: ntm.Config, documents: Documents, groups: list[Group]
+) -> tuple[Float[np.ndarray, "documents topics"], Int[np.ndarray, "groups documents"]]:
+    """The first group's weights, and every group's main topics."""
+    size, first = documents.counts.shape[0], 0
+    weights, labels = np.empty((size, config.num_topics), np.float32), np.empty((len(groups), size), np.int32)
+    for block in seed_weights(networks, config, documents):
+        rows = slice(first, first := first + block.shape[1])
+        merged = [merge(block[group.members], group.columns) for group in groups]
+        weights[rows], labels[:, rows] = merged[0], np.argmax(merged, axis=2)
+    return weights, labels
 
 
 def describe(
-    networks: list[ntm.Fitted],
-    config: ntm.Config,
-    documents: Documents,
-    tokens: Tokens,
-    vocabulary: Vocabulary,
-    npmi: Npmi | None,
-    settings: Settings,
+    networks: list[ntm.Fitted], config: ntm.Config, documents: Documents, wording: Wording, settings: Settings
 ) -> tuple[Topics, list[Topics], Float[np.ndarray, "documents topics"]]:
     """The model's topics, each seed's own, and the documents' weights for the former."""
-    size, seeds = documents.counts.shape[0], list(range(len(networks)))
-    sample = np.random.default_rng(0).permutation(size)[
-        : min(20_000, MATCHING_ENTRIES // len(seeds) // config.num_topics)
-    ]
-    sampled = np.concatenate(list(seed_weights(networks, config, documents, sample)), axis=1)
-    columns = align(sampled)
-    alone = [([seed], columns[[seed]]) for seed in seeds]
-    groups = [alone[0] if settings.paper else (seeds, np.where(agreement(sampled, columns), columns, -1)), *alone]
-
-    weights, labels, first = (
-        np.empty((size, config.num_topics), np.float32),
-        np.empty((len(groups), size), np.int32),
-        0,
-    )
-    for block in seed_weights(networks, config, documents):
-        rows = slice(first, first := first + block.shape[1])
-        merged = [merge(block[members], picked) for members, picked in groups]
-        weights[rows], labels[:, rows] = merged[0], np.argmax(merged, axis=2)
-
+    groups = _match(networks, config, documents, consensus=not settings.paper and len(networks) > 1)
+    weights, labels = _assign(networks, config, documents, groups)
     word_scores = [
-        _word_scores(networks[members[0]].params["beta"][columns[members[0]]], own, documents, npmi, settings)
-        for (members, _), own in zip(groups, labels, strict=True)
+        _word_scores(networks[group.members[0]].params["beta"][group.leader], own, wording, settings)
+        for group, own in zip(groups, labels, strict=True)
     ]
-    words = [vocabulary.top_words(scores) for scores in word_scores]
-    stability = topic_stability(words[1:])
-    scored = metrics.evaluate(words, tokens, counting=settings.counting, measures=["npmi"])
-
-    described, orders = [], []
-    for (members, picked), own, scores, shown, measures in zip(groups, labels, word_scores, words, scored, strict=True):
-        shares = np.bincount(own, minlength=config.num_topics) / size
-        order = np.lexsort((columns[members[0]], -shares))
-        orders.append(order)
-        described.append(
-            Topics(
-                members=members,
-                columns=picked[:, order],
-                word_scores=scores[order],
-                shares=shares[order],
-                npmi=np.array(measures["per_topic"]["npmi"])[order],
-                stability=stability[order],
-                names=word_names([shown[k] for k in order]),
-                scores={name: measures[name] for name in ("npmi", "tu", "irbo")},
-            )
+    words = [wording.vocabulary.top_words(scores) for scores in word_scores]
+    stability = topic_stability(words[-len(networks) :])
+    scored = metrics.evaluate(words, wording.reference, counting=settings.counting, measures=["npmi"])
+    shares = [np.bincount(own, minlength=config.num_topics) / len(own) for own in labels]
+    orders = [np.lexsort((group.leader, -own)) for group, own in zip(groups, shares, strict=True)]
+    described = [
+        Topics(
+            members=groups[i].members,
+            columns=groups[i].columns[:, order],
+            word_scores=word_scores[i][order],
+            shares=shares[i][order],
+            npmi=np.array(scored[i]["per_topic"]["npmi"])[order],
+            stability=stability[order],
+            names=word_names([words[i][k] for k in order]),
+            scores={name: scored[i][name] for name in ("npmi", "tu", "irbo")},
         )
+        for i, order in enumerate(orders)
+    ]
     top = described[0]
-    if len(seeds) > 1:
+    if len(networks) > 1:
         top = replace(top, scores=top.scores | {"stability": float(stability.mean())})
-    return top, described[1:], weights[:, orders[0]]
+    return top, described[-len(networks) :], weights[:, orders[0]]

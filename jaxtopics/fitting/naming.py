@@ -11,7 +11,6 @@ from jaxtopics.corpus.language import stemmer, stop_words
 from jaxtopics.corpus.tokens import JOINER, Tokens, split_text
 from jaxtopics.titlepath import Labeler
 
-OPENING = 500  # characters of a document that are labelled
 PHRASES = 6  # from each document
 MAX_WORDS = 4
 PHRASE, NAME = 2.7, 1.5  # how much several words are preferred to one; a proper name is seldom a whole theme
@@ -22,10 +21,6 @@ LEADING = 3  # of a topic's words, that may be taken out of a phrase
 class _Candidate:
     votes: float = 0.0
     spellings: Counter[str] = field(default_factory=Counter)
-
-
-def _opening(text: str) -> str:
-    return text if len(text) <= OPENING else text[:OPENING].rsplit(None, 1)[0] if text[:OPENING].strip() else ""
 
 
 def _fit(documents: np.ndarray, labels: np.ndarray, topic: int) -> float:
@@ -46,7 +41,8 @@ def name_topics(
     """Distinct names. A good one is near many titles, common in its topic, rare outside it, and in its words."""
     stem, ignored = stemmer(["en"]), stop_words("en")
     banned = {JOINER.join(split_text(entry)) for entry in unwanted}
-    labelled = iter(Labeler.load().label([_opening(text) for texts in typical for text in texts], PHRASES))
+    labeler = Labeler.load()
+    labelled = iter(labeler.label([labeler.opening(text) for texts in typical for text in texts], PHRASES))
     ranked = []
     for topic, texts in enumerate(typical):
         candidates: dict[str, _Candidate] = defaultdict(_Candidate)

@@ -13,10 +13,11 @@ import jax
 
 from jaxtopics import __version__, devices, guide, metrics, ntm
 from jaxtopics.corpus import Tokens
+from jaxtopics.corpus.boilerplate import without_boilerplate
 from jaxtopics.corpus.tokens import count_words, tokenize
 from jaxtopics.corpus.vocabulary import Vocabulary, build_vocabulary
 from jaxtopics.errors import require
-from jaxtopics.fitting.describing import describe
+from jaxtopics.fitting.describing import Wording, describe
 from jaxtopics.fitting.documents import Documents, usable_rows
 from jaxtopics.fitting.embeddings import Scaling, choose_encoder, embed
 from jaxtopics.fitting.given import given_embeddings
@@ -133,11 +134,13 @@ def fit_topics(
         trained = train(documents, plan.neighbourhood, config, plan.npmi, settings, resume_dir)
         seeds, networks = list(trained), list(trained.values())
     with timed(seconds, "topics"):
-        topics, seed_topics, weights = describe(networks, config, documents, tokens, vocabulary, plan.npmi, settings)
+        content = tokens if settings.paper or settings.pretokenized else without_boilerplate(tokens)
+        wording = Wording(vocabulary, count_words(vocabulary.select(content))[usable], plan.npmi, tokens)
+        topics, seed_topics, weights = describe(networks, config, documents, wording, settings)
         weighed = Weighed(texts, counts, documents.spread(weights))
         typical = typical_rows(*weighed, topics.word_scores, KEPT)
     with timed(seconds, "names"):
-        topics = _named(topics, typical, weighed, tokens, vocabulary, settings)
+        topics = _named(topics, typical, weighed, content, vocabulary, settings)
 
     record = {
         "versions": {"jaxtopics": __version__} | {name: version(name) for name in ("jax", "flax", "optax", "numpy")},

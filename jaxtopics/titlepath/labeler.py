@@ -122,6 +122,11 @@ class Labeler:
         for paths in map_ahead(self._trace, chunks(iter_texts(texts), CHUNK), threads=1):
             yield from paths
 
+    def opening(self, text: str) -> str:
+        """As much of a text as the narrowest window holds, which is the quickest to label."""
+        words = split_words(text, WIDTHS[0])
+        return text[: words.ends[next(self._cutter.cut(words, WIDTHS[0])).stop - 1]] if words else ""
+
     def _trace(self, texts: list[str]) -> list[TitlePath]:
         documents = [split_words(text, MAX_WORDS) for text in texts]
         if any(len(words) == MAX_WORDS for words in documents):
