@@ -12,7 +12,6 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
 from jaxtopics import report, storage
-from jaxtopics.corpus.texts import as_texts
 from jaxtopics.errors import InputError, require
 from jaxtopics.fitting.result import Result
 from jaxtopics.fitting.saving import load_result, save_result
@@ -87,7 +86,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         arguments = self.get_params()
         settings = Settings.resolve(**arguments)
         resume_dir = None if resume_dir is None else Path(resume_dir)
-        result, weighed, typical = fit_topics(as_texts(texts), embeddings, settings, resume_dir)
+        result, weighed, typical = fit_topics(texts, embeddings, settings, resume_dir)
         if resume_dir:
             storage.discard(resume_dir)
         self._adopt(
@@ -110,7 +109,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
 
     def transform(self, texts: Any, *, embeddings: Any = None) -> Float[np.ndarray, "documents topics"]:
         """Each text's topic weights, which sum to 1; or zeros, for a row with no usable text."""
-        return weigh(as_texts(texts), embeddings, self._result).weights
+        return weigh(texts, embeddings, self._result).weights
 
     def top_words(self, n: int = 10) -> list[list[str]]:
         """Each topic's `n` best words."""
@@ -176,7 +175,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
             if self._typical is None or n > KEPT:
                 raise InputError(f"Pass texts=: a model keeps {KEPT} for each topic after fit, and saves none.")
             return self._typical.groupby("topic").head(n).reset_index(drop=True)
-        weighed = weigh(as_texts(texts), embeddings, result)
+        weighed = weigh(texts, embeddings, result)
         return _typical_frame(typical_rows(*weighed, self.components_, n), weighed.texts, weighed.weights)
 
     def rename(self, names: Mapping[int, str]) -> Self:
@@ -190,12 +189,12 @@ class TopicModel(TransformerMixin, BaseEstimator):
 
     def save(self, path: str | Path) -> None:
         """Save every seed to a folder, atomically. Files there that jaxtopics did not write are left alone."""
-        save_result(Path(path), self._result, self._arguments)
+        save_result(Path(path).expanduser(), self._result, self._arguments)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Open a saved model, or the folder that `jaxtopics fit` wrote. This never runs code from it."""
-        result, arguments = load_result(storage.model_folder(Path(path)))
+        result, arguments = load_result(Path(path).expanduser())
         return cls(**arguments)._adopt(result, arguments)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:

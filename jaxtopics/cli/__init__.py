@@ -1,5 +1,6 @@
 """The `jaxtopics` command. Each subcommand is a module with a `COMMAND`; JAX loads only when one runs."""
 
+import gc
 import io
 import logging
 import os
@@ -40,6 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Results go to stdout and notices to stderr. A user's mistake exits 2, and a failure of the system 1."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    gc.set_threshold(100_000)  # collecting among the objects that imports make would add a fifth to a short command
     logger, handler = logging.getLogger("jaxtopics"), logging.StreamHandler()
     before = logger.level, logger.propagate
     logger.addHandler(handler)

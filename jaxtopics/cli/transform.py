@@ -1,6 +1,8 @@
 """`jaxtopics transform`."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 
 from jaxtopics.cli.command import Command, check_out_file
 from jaxtopics.cli.runtime import Launch, start_jax
@@ -24,16 +26,15 @@ def run(folder: str, path: str, own: dict, reading: dict) -> None:
     table = read_table(path, Reading(**reading))
     rows = list(table.rows)
 
-    from jaxtopics.model import TopicModel
+    from jaxtopics.fitting.saving import load_result  # not TopicModel, which waits for scikit-learn and pandas
+    from jaxtopics.fitting.weighing import weigh
 
     writes = start_jax(flags.distributed)
-    model = TopicModel.load(folder)
-    weights = model.transform(map(table.text, rows), embeddings=flags.embeddings)
-    if writes and out:
-        with publish_file(out) as draft:
-            write_csv(draft, document_rows(weights, model.names_, rows))
-    elif writes:
-        write_csv(None, document_rows(weights, model.names_, rows))
+    result, _ = load_result(Path(folder))
+    weights = weigh(map(table.text, rows), flags.embeddings, result).weights
+    if writes:
+        with publish_file(out) if out else nullcontext() as draft:
+            write_csv(draft, document_rows(weights, result.topics.names, rows))
 
 
 COMMAND = Command(run, ["DIR", "INPUT"], [Flags, Reading])

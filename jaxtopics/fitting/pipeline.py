@@ -14,6 +14,7 @@ import jax
 from jaxtopics import __version__, devices, guide, metrics, ntm
 from jaxtopics.corpus import Tokens
 from jaxtopics.corpus.boilerplate import without_boilerplate
+from jaxtopics.corpus.texts import as_texts
 from jaxtopics.corpus.tokens import count_words, tokenize
 from jaxtopics.corpus.vocabulary import Vocabulary, build_vocabulary
 from jaxtopics.errors import require
@@ -100,9 +101,10 @@ def _named(
 
 
 def fit_topics(
-    texts: list[str], given: Any, settings: Settings, resume_dir: Path | None = None
+    texts: Any, given: Any, settings: Settings, resume_dir: Path | None = None
 ) -> tuple[Result, Weighed, list[list[int]]]:
     """The result, the texts with their weights, and each topic's typical rows."""
+    texts = as_texts(texts)
     seconds: dict[str, float] = {}
     require(any(map(str.strip, texts)), "There is no text: every document is blank. Check the text column.")
     require(len(set(filter(str.strip, texts))) > 1, "There is 1 distinct document, and topics need at least 2.")

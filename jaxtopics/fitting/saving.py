@@ -35,7 +35,7 @@ def save_result(folder: Path, result: Result, arguments: dict) -> None:
 
 
 def load_result(folder: Path) -> tuple[Result, dict]:
-    arrays, facts, _ = storage.load(folder, KIND)
+    arrays, facts, _ = storage.load(storage.model_folder(folder), KIND)
     topics = [Topics(**own, **arrays["topics"][str(i)]) for i, own in enumerate(facts["topics"])]
     result = Result(
         settings=Settings(**facts["settings"]),

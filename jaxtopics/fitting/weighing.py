@@ -8,6 +8,7 @@ from jaxtyping import Float
 from scipy import sparse
 
 from jaxtopics.corpus import count_words, tokenize
+from jaxtopics.corpus.texts import as_texts
 from jaxtopics.ensemble import merge
 from jaxtopics.fitting.documents import Documents, usable_rows
 from jaxtopics.fitting.embeddings import embed
@@ -24,8 +25,8 @@ class Weighed(NamedTuple):
     weights: Float[np.ndarray, "rows topics"]
 
 
-def weigh(texts: list[str], given: Any, result: Result) -> Weighed:
-    settings, topics = result.settings, result.topics
+def weigh(texts: Any, given: Any, result: Result) -> Weighed:
+    texts, settings, topics = as_texts(texts), result.settings, result.topics
     given = given_embeddings(given, texts, settings, len(result.scaling.centre) if result.scaling else None)
     counts = count_words(result.vocabulary.select(tokenize(texts, settings.pretokenized)))
     usable = usable_rows(texts, counts, settings)
