@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from jaxtopics import InputError, TopicModel, evaluate, metrics
-from jaxtopics.fitting import inference
+from jaxtopics.fitting import inference, planning
 from jaxtopics.settings import Settings
 from tests.planted import THEMES, plant, sentences
 
@@ -25,6 +25,27 @@ def test_it_finds_the_planted_topics(model, planted):
     np.testing.assert_allclose(weights.sum(axis=1), 1, atol=1e-5)
     for topic, words in enumerate(model.top_words()):
         assert {word[:2] for word in words} == {f"t{planted.labels[weights[:, topic].argmax()]}"}
+
+
+@pytest.mark.parametrize("kind", ["zeroshot", "prodlda"])
+def test_words_that_the_decoder_leaves_out_are_still_shown(planted, monkeypatch, kind):
+    monkeypatch.setattr(planning, "DECODED", 1)
+    monkeypatch.setattr(planning, "DECODED_FOR_EACH_TOPIC", 1)
+    model = TopicModel(4, model=kind, num_seeds=1, epochs=60)
+    weights = model.fit_transform(planted.texts, embeddings=planted.embeddings)
+    decoded = model.vocabulary_[: model.result_.networks[0].params["beta"].shape[1]]
+    assert 20 < len(decoded) < len(model.vocabulary_) / 2
+    assert metrics.nmi(planted.labels, weights.argmax(axis=1)) > 0.9
+    assert all(len({word[:2] for word in words}) == 1 for words in model.top_words())
+    assert set(sum(model.top_words(), [])) - set(decoded)
+
+
+def test_a_signature_is_not_a_topic_s_words(planted):
+    signature = ". Kind regards, Maria Lopez, senior adviser, Acme customer care"
+    texts = [text + signature * int(label == 0) for text, label in zip(planted.texts, planted.labels, strict=True)]
+    model = TopicModel(4, num_seeds=2).fit(texts, embeddings=planted.embeddings)
+    assert all(word[0] == "t" and word[1].isdigit() for words in model.top_words() for word in words)
+    assert "Maria" not in str(model.names_)
 
 
 def test_topics_are_numbered_by_falling_share_in_every_seed(model, planted):

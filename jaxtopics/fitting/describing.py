@@ -49,12 +49,16 @@ class Wording(NamedTuple):
 
 
 def _word_scores(
-    beta: Float[np.ndarray, "topics words"], labels: Int[np.ndarray, " documents"], wording: Wording, settings: Settings
+    beta: Float[np.ndarray, "topics decoded"],
+    labels: Int[np.ndarray, " documents"],
+    wording: Wording,
+    settings: Settings,
 ) -> Float[np.ndarray, "topics words"]:
     if settings.paper:
         return beta
     salience = guide.salience(wording.counts, labels, len(beta))
-    scores = np.where(salience > 0, np.log(salience.clip(1e-30)), UNUSED + log_softmax(beta, axis=1)).astype(np.float32)
+    decoded = np.pad(log_softmax(beta, axis=1), ((0, 0), (0, salience.shape[1] - beta.shape[1])), "minimum")
+    scores = np.where(salience > 0, np.log(salience.clip(1e-30)), UNUSED + decoded).astype(np.float32)
     if wording.npmi is None:
         return scores
     penalty = guide.penalty(wording.counts, len(beta))

@@ -32,7 +32,7 @@ class Parts:
         self.counts, self.embeddings, self.batch_size, self.targets = counts, embeddings, batch_size, targets
         size = 8 * sum(matrix.nnz for matrix in (counts, targets) if matrix is not None)
         size += 0 if embeddings is None else 4 * embeddings.size
-        strata = np.random.default_rng(0).permuted(stratify(counts if targets is None else targets, batch_size), axis=1)
+        strata = np.random.default_rng(0).permuted(stratify(counts, targets, batch_size), axis=1)
         steps = strata.shape[1]
         number = min(steps, math.ceil(size / (CPU_BYTES if devices.on_cpu() else devices.memory() / 4)))
         # [parts, batch, steps]. The last part is filled up with batches from the first.

@@ -7,11 +7,13 @@ from pathlib import Path
 
 import jax
 import numpy as np
+from scipy import sparse
 
 from jaxtopics import __version__, guide, ntm
 from jaxtopics.errors import require
 from jaxtopics.fitting.documents import Documents
 from jaxtopics.fitting.parts import Parts
+from jaxtopics.fitting.planning import Plan
 from jaxtopics.fitting.seeds import Guidance, train_seeds
 from jaxtopics.ntm.coherence import Npmi
 from jaxtopics.settings import Settings
@@ -22,10 +24,10 @@ logger = logging.getLogger(__name__)
 STEPS = 600  # of the default schedule, or more to end an epoch
 
 
-def _guidance(seeds: range, documents: Documents, neighbourhood: guide.Neighbourhood, topics: int) -> Guidance:
+def _guidance(seeds: range, counts: sparse.csr_array, neighbourhood: guide.Neighbourhood, topics: int) -> Guidance:
     """Each seed clusters the documents for itself. Its topics start as its clusters' salient words."""
     anchors = np.stack([guide.Clustering(neighbourhood.positions, seed, topics).labels(topics) for seed in seeds])
-    betas = np.sqrt([guide.salience(documents.counts, labels, topics) for labels in anchors], dtype=np.float32)
+    betas = np.sqrt([guide.salience(counts, labels, topics) for labels in anchors], dtype=np.float32)
     betas -= betas.mean(axis=1, keepdims=True)
     return Guidance(betas / betas.max(axis=2, keepdims=True).clip(1e-6), anchors)
 
@@ -40,19 +42,16 @@ def _identity(settings: Settings, documents: Documents, npmi: Npmi | None, parts
 
 
 def train(
-    documents: Documents,
-    neighbourhood: guide.Neighbourhood | None,
-    config: ntm.Config,
-    npmi: Npmi | None,
-    settings: Settings,
-    resume_dir: Path | None,
+    documents: Documents, plan: Plan, config: ntm.Config, settings: Settings, resume_dir: Path | None
 ) -> dict[int, ntm.Fitted]:
-    """The networks by seed. Without a `neighbourhood`, training is the paper's."""
+    """The networks by seed."""
     seeds = range(settings.seed, settings.seed + settings.num_seeds)
+    neighbourhood, npmi = plan.neighbourhood, plan.decoded_npmi
     targets, guidance = None, Guidance()
     if neighbourhood is not None:
-        targets = guide.neighbour_targets(documents.counts, neighbourhood.neighbours)
-        guidance = _guidance(seeds, documents, neighbourhood, config.num_topics)
+        decoded = documents.counts[:, : plan.decoded]
+        targets = guide.neighbour_targets(decoded, neighbourhood.neighbours)
+        guidance = _guidance(seeds, decoded, neighbourhood, config.num_topics)
     parts = Parts(documents.counts, documents.embeddings, settings.batch_size, targets)
     epochs = settings.epochs or math.ceil(STEPS / math.ceil(documents.counts.shape[0] / settings.batch_size))
     warmup = epochs / 2 if settings.warmup_epochs is None else settings.warmup_epochs

@@ -26,6 +26,10 @@ class Cooccurrence(NamedTuple):
     counts: sparse.csr_array  # [words, words]; the diagonal holds each word's own count
     windows: int
 
+    def among(self, words: int) -> "Cooccurrence":
+        """Of the first so many words alone."""
+        return self if words == self.counts.shape[0] else Cooccurrence(self.counts[:words, :words], self.windows)
+
     def npmi_parts(self) -> tuple[Float[np.ndarray, " words"], sparse.csr_array]:
         """N[i, j] = -1 + rarity[i] + rarity[j] + corrections[i, j], with 1 on the diagonal.
 

@@ -52,6 +52,10 @@ class Batch(NamedTuple):
     targets: Counts | None = None  # what the decoder reconstructs, if not the counts
     anchors: Int[Array, " documents"] | None = None  # a topic that each document's prior leans to
 
+    @property
+    def reconstructed(self) -> Counts:
+        return self.counts if self.targets is None else self.targets
+
 
 @jax.tree_util.register_dataclass
 @dataclass(frozen=True)
@@ -106,12 +110,14 @@ class Data(NamedTuple):
         )
 
 
-def stratify(matrix: sparse.csr_array, batch_size: int) -> Int[np.ndarray, "batch steps"]:
+def stratify(
+    counts: sparse.csr_array, targets: sparse.csr_array | None, batch_size: int
+) -> Int[np.ndarray, "batch steps"]:
     """The documents, in a row for each stratum of length."""
-    documents = matrix.shape[0]
+    documents = counts.shape[0]
     steps = math.ceil(documents / batch_size)
     places = math.ceil(documents / steps) * steps
-    order = np.argsort(np.diff(matrix.indptr), kind="stable")
+    order = np.argsort(np.diff(counts.indptr) + (0 if targets is None else np.diff(targets.indptr)), kind="stable")
     return order[np.arange(places) * documents // places].reshape(-1, steps)
 
 
@@ -130,7 +136,7 @@ def make_data(
     documents = counts.shape[0]
     if any(other is not None and np.shape(other)[0] != documents for other in (embeddings, targets)):
         raise ValueError("counts, embeddings and targets need one row each for every document.")
-    strata = stratify(counts if targets is None else targets, batch_size)
+    strata = stratify(counts, targets, batch_size)
 
     def laid_out(matrix: sparse.csr_array) -> StratifiedRows:
         return StratifiedRows.of(matrix, np.diff(matrix.indptr)[strata].max(axis=1), matrix.nnz)

@@ -19,7 +19,7 @@ def elbo(params: dict, batch: Batch, key: PRNGKeyArray, config: Config) -> Float
     noise = draw_noise(key, batch.counts.shape[0], config)
     posterior = encode(params, batch, config, noise.hidden_dropout)
     theta = jax.nn.softmax(posterior.mean + jnp.exp(posterior.log_variance / 2) * noise.normal)
-    targets = SparseCounts.of(batch.counts if batch.targets is None else batch.targets)
+    targets = SparseCounts.of(batch.reconstructed)
     reconstruction = log_likelihood(params["beta"], theta * noise.theta_dropout, targets)
     if batch.anchors is not None:  # moving a document's prior towards its anchor is moving its posterior away
         lean = math.sqrt(config.num_topics) * jax.nn.one_hot(batch.anchors, config.num_topics)

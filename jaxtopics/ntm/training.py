@@ -45,7 +45,7 @@ def init(
     """A new model for batches shaped like `batch`. Topics start from `beta`, or else Xavier-uniform."""
     encoder_key, beta_key = jax.random.split(jax.random.fold_in(key, 0))
     if beta is None:
-        beta = jax.nn.initializers.xavier_uniform()(beta_key, (config.num_topics, batch.counts.shape[1]))
+        beta = jax.nn.initializers.xavier_uniform()(beta_key, (config.num_topics, batch.reconstructed.shape[1]))
     params = {
         "encoder": Encoder(config).init(encoder_key, batch)["params"],
         "beta": beta,

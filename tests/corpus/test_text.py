@@ -1,10 +1,12 @@
 import unicodedata
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
+from jaxtopics.corpus.boilerplate import without_boilerplate
 from jaxtopics.corpus.demo import demo_corpus
 from jaxtopics.corpus.language import detect_languages
 from jaxtopics.corpus.phrases import join_phrases
@@ -116,6 +118,25 @@ def test_there_is_a_notice_when_most_text_is_discarded(planted, caplog):
 )
 def test_languages(texts, languages):
     assert set(detect_languages(tokenize(texts))) == languages
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_boilerplate_equals_brute_force(seed):
+    random = np.random.default_rng(seed)
+    passages = [[f"p{i}w{j}" for j in range(random.integers(6, 14))] for i in range(8)]
+
+    def own():
+        return [f"w{i}" for i in random.integers(50, size=random.integers(7))]
+
+    documents = [own() + passages[random.integers(8)] + own() for _ in range(30)] + [[], ["short"]]
+    uses = Counter(tuple(words[i : i + 8]) for words in documents for i in range(len(words) - 7))
+    expected = []
+    for words in documents:
+        repeated = {i + j for i in range(len(words) - 7) if uses[tuple(words[i : i + 8])] >= 4 for j in range(8)}
+        rest = [word for i, word in enumerate(words) if i not in repeated]
+        expected.append(rest if len(rest) >= max(6, len(words) / 5) else words)
+    kept = without_boilerplate(tokenize(documents))
+    assert [[kept.words[i] for i in ids] for ids in np.split(kept.ids, kept.pointers[1:-1])] == expected != documents
 
 
 def test_the_demo_corpus_is_prose():
