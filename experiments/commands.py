@@ -1,67 +1,76 @@
-"""Time every command, and the Python call behind it, on a tiny and a large input.
+"""Time every command, and the Python call behind it, on a tiny and a large file of news articles.
 
 python -m experiments.commands --data_dir=DATA
 
-Commands run in fresh processes that share one cache folder, empty at first. A Python call runs in this process,
-straight after its command.
+Every time is of a fresh process, imports included. A command runs first with an empty cache and then again;
+the Python call runs with an empty cache.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from experiments import datasets, launch
-from experiments.timing import seconds
-from jaxtopics import Embedder, Labeler, TopicModel, evaluate
+import pandas as pd
 
-TINY, LARGE = 300, 20_000
+from experiments import datasets, launch
+from experiments.timing import evenly, seconds
+
+SIZES = {"tiny": 100, "large": 5000}
+SETUP = "import jaxtopics as j, pandas; rows = pandas.read_csv('{size}.csv'); texts = rows['text']; "
+# A command and its Python call. Those that need a model use what `fit` wrote.
+FOR_EACH_SIZE = [
+    ("fit {size}.csv --out={size}", "j.TopicModel().fit(texts).save('saved')"),
+    ("transform {size} {size}.csv", "j.TopicModel.load('{size}').transform(texts)"),
+    ("embed {size}.csv --out={size}.npy", "j.Embedder().embed(texts)"),
+    ("label {size}.csv", "j.Labeler.load().label(texts)"),
+    (
+        "evaluate {size}/topics.csv --reference={size}.csv",
+        "j.evaluate(list(pandas.read_csv('{size}/topics.csv')['words'].str.split()), texts)",
+    ),
+    ("rename {size} 0 Name", "j.TopicModel.load('{size}').rename({{0: 'Name'}}).save('saved')"),
+    (
+        "train_labeler {size}.csv --out=labeler --epochs=0.1",
+        "from jaxtopics.titlepath import LabelerTraining, train_labeler; "
+        "train_labeler(list(zip(rows['title'], texts)), 'labeler', LabelerTraining(epochs=0.1))",
+    ),
+]
+# line.txt has a new line at each run, so that no run finds its embedding in the cache.
+ALONE = ["--help", "demo", "transform large line.txt", "embed line.txt --out=line.npy", "label line.txt"]
+
+
+def _time(folder: Path, arguments: list[str], runs: int) -> list[float]:
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"JAXTOPICS_CACHE": cache}
+        run = partial(
+            subprocess.run, [sys.executable, *arguments], cwd=folder, env=environment, check=True, capture_output=True
+        )
+        times = []
+        for number in range(runs):
+            (folder / "line.txt").write_text(f"Wildfires have closed {number + 2} national parks in Utah.")
+            times.append(seconds(run))
+        return times
 
 
 def main() -> None:
-    texts = datasets.corpus_lines("wiki20k")
-    inputs = {"one": texts[-1:], "tiny": texts[:TINY], "large": texts[:LARGE]}
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["JAXTOPICS_CACHE"] = f"{folder}/cache"
-        for name, lines in inputs.items():
-            Path(folder, f"{name}.txt").write_text("\n".join(lines), encoding="utf-8")
-
-        def command(line: str) -> float:
-            return seconds(
-                partial(
-                    subprocess.run,
-                    [sys.executable, "-m", "jaxtopics", *line.split()],
-                    cwd=folder,
-                    check=True,
-                    capture_output=True,
-                )
-            )
-
-        def saved() -> TopicModel:
-            return TopicModel.load(f"{folder}/large")
-
-        cases: list[tuple[str, Callable[[], object] | None]] = [
-            ("--help", None),
-            ("demo", None),
-            ("fit tiny.txt --out=tiny", lambda: TopicModel(cache=False).fit(inputs["tiny"])),
-            ("fit large.txt --out=large", None),
-            ("fit large.txt --out=large --seed=1", lambda: TopicModel().fit(inputs["large"])),
-            ("transform tiny one.txt", None),
-            ("transform tiny one.txt", lambda: TopicModel.load(f"{folder}/tiny").transform(inputs["one"])),
-            ("transform large large.txt", lambda: saved().transform(inputs["large"])),
-            ("embed one.txt --out=one.npy --nocache", lambda: Embedder(cache=False).embed(inputs["one"])),
-            ("embed large.txt --out=large.npy", lambda: Embedder().embed(inputs["large"])),
-            ("label one.txt", None),
-            ("label tiny.txt", lambda: Labeler.load().label(inputs["tiny"])),
-            ("evaluate tiny/topics.csv --reference=tiny.txt", None),
-            ("evaluate large/topics.csv --reference=large.txt", lambda: evaluate(saved().top_words(), inputs["large"])),
-            ("rename large 0 Name", None),
-        ]
-        rows = [[f"`{line}`", f"{command(line):.1f}", f"{seconds(call):.1f}" if call else ""] for line, call in cases]
-    launch.publish("commands", ["jaxtopics ...", "Seconds", "In Python"], rows, rows)
+    articles = datasets.records("titles/allsides")
+    cases = [
+        (line.format(size=size), (SETUP + call).format(size=size)) for line, call in FOR_EACH_SIZE for size in SIZES
+    ]
+    results = {}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for size, number in SIZES.items():
+            chosen = evenly(articles, SIZES["tiny"] if launch.QUICK.value else number)
+            pd.DataFrame(chosen)[["title", "text"]].to_csv(folder / f"{size}.csv", index=False)
+        for line, call in [*cases, *((line, "") for line in ALONE)]:
+            results[line] = _time(folder, ["-m", "jaxtopics", *line.split()], 2)
+            results[line] += _time(folder, ["-c", call], 1) if call else []
+            print(line, results[line], file=sys.stderr)
+    rows = [[f"`{line}`", *(f"{time:.1f}" for time in times), ""][:4] for line, times in results.items()]
+    launch.publish("commands", ["jaxtopics ...", "First run, s", "Second run", "In Python"], rows, results)
 
 
 if __name__ == "__main__":

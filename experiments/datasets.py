@@ -16,7 +16,7 @@ from jaxtopics import Embedder, InputError
 DATA_DIR = flags.DEFINE_string(
     "data_dir",
     os.environ.get("JAXTOPICS_DATA"),
-    "Holds corpora/, keyphrases/ and vectors/. Missing corpora are downloaded.",
+    "Holds corpora/, keyphrases/, titles/ and vectors/. Missing corpora are downloaded.",
 )
 HOST = "https://raw.githubusercontent.com"
 _PAPER = "raymondzmc/Topic-Model-Diversity-Aware-Coherence-Loss/HEAD/resources"
@@ -44,7 +44,6 @@ SOURCES = {
     "stackoverflow/prepared.txt": Source(f"{_STTM}/StackOverflow.txt", 16_407),
     "stackoverflow/labels.txt": Source(f"{_STTM}/StackOverflow_label.txt", 16_407),
 }
-NAMES = ("20ng", "wiki20k", "googlenews", "stackoverflow")
 
 
 def local(name: str) -> Path | None:
@@ -95,10 +94,14 @@ def minilm(corpus: str) -> np.ndarray:
     return Embedder().embed(raw_texts(corpus))
 
 
+def records(name: str) -> list[dict]:
+    path = local(f"{name}.jsonl")
+    if path is None:
+        raise InputError(f"Pass a --data_dir that holds {name}.jsonl.gz.")
+    return list(map(json.loads, _lines(path)))
+
+
 def keyphrases(name: str, split: str) -> list[dict]:
     """`split` is test, or dev. Only Inspec's protocol gives the title, joined to the abstract."""
-    path = local(f"keyphrases/{name}.jsonl")
-    if path is None:
-        raise InputError(f"Pass a --data_dir that holds keyphrases/{name}.jsonl.gz.")
-    rows = [row for row in map(json.loads, _lines(path)) if row["split"] == split]
+    rows = [row for row in records(f"keyphrases/{name}") if row["split"] == split]
     return [row | {"text": f"{row['title']}. {row['text']}"} for row in rows] if name == "inspec" else rows

@@ -78,9 +78,10 @@ def check_folder(folder: Path, names: Iterable[str]) -> None:
             raise _refuse(file)
 
 
-def _remove(folder: Path, manifest: dict[str, list[str]]) -> None:
-    for name, known in manifest.items():
-        file = folder / name
+def _remove(folder: Path, manifest: dict[str, list[str]], names: Iterable[str]) -> None:
+    """Take `names` out of `manifest`, and delete those of them that are as we wrote them."""
+    for name in list(names):
+        file, known = folder / name, manifest.pop(name)
         if file.is_file() and digest(file) in known:
             file.unlink()
             with suppress(OSError):  # stops at the first folder that still holds something
@@ -89,8 +90,10 @@ def _remove(folder: Path, manifest: dict[str, list[str]]) -> None:
 
 
 @contextmanager
-def publish_folder(folder: Path) -> Iterator[Path]:
+def publish_folder(folder: Path, outdates: tuple[str, ...] = ()) -> Iterator[Path]:
     """Yield an empty folder to write in. If the block succeeds, its files replace our earlier ones in `folder`.
+
+    Those are the files of the same names, and any whose names start as one of `outdates` does.
 
     Files move in by atomic renames, the deepest first. So a file at the top that names others further down
     switches from the old set to the new in one step.
@@ -108,19 +111,21 @@ def publish_folder(folder: Path) -> Iterator[Path]:
             _write_manifest(folder, old | {name: [*old.get(name, []), new[name]] for name in new})
             for name in sorted(new, key=lambda name: -name.count("/")):
                 _move(staging / name, folder / name)
-            _remove(folder, {name: known for name, known in old.items() if name not in new})
-            _write_manifest(folder, {name: [new[name]] for name in new})
+            _remove(folder, old, (name for name in old if name.startswith(outdates) and name not in new))
+            _write_manifest(folder, old | {name: [new[name]] for name in new})
         finally:
             shutil.rmtree(staging, ignore_errors=True)
 
 
-def discard_folder(folder: Path) -> None:
-    """Delete what `publish_folder` wrote in `folder`, and the folder too if that empties it."""
-    _remove(folder, _read_manifest(folder))
-    for name in (MANIFEST, LOCK):
-        (folder / name).unlink(missing_ok=True)
-    with suppress(OSError):
-        folder.rmdir()
+def discard_files(folder: Path, starts: tuple[str, ...]) -> None:
+    """Delete our files whose names start so, and the folder too if that empties it."""
+    with publish_folder(folder, starts):
+        pass
+    if not _read_manifest(folder):
+        for name in (MANIFEST, LOCK):
+            (folder / name).unlink(missing_ok=True)
+        with suppress(OSError):
+            folder.rmdir()
 
 
 def _receipt(file: Path) -> Path:

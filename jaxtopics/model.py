@@ -78,16 +78,25 @@ class TopicModel(TransformerMixin, BaseEstimator):
         return self
 
     def fit_transform(
-        self, texts: Any, y: Any = None, *, embeddings: Any = None, resume_dir: str | Path | None = None
+        self,
+        texts: Any,
+        y: Any = None,
+        *,
+        embeddings: Any = None,
+        resume_dir: str | Path | None = None,
+        keep_snapshot: bool = False,
     ) -> Float[np.ndarray, "documents topics"]:
-        """`fit`, and return what `transform` would for the same texts."""
+        """`fit`, and return what `transform` would for the same texts.
+
+        `keep_snapshot` leaves the latest in `resume_dir`, for a caller that may yet fail to save the model.
+        """
         from jaxtopics.fitting.pipeline import fit_topics  # a model that only transforms never loads it
 
         arguments = self.get_params()
         settings = Settings.resolve(**arguments)
         resume_dir = None if resume_dir is None else Path(resume_dir)
         result, weighed, typical = fit_topics(texts, embeddings, settings, resume_dir)
-        if resume_dir:
+        if resume_dir and not keep_snapshot:
             storage.discard(resume_dir)
         self._adopt(
             result, {name: None if value is None else getattr(settings, name) for name, value in arguments.items()}

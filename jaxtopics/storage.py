@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import time
 import uuid
 from pathlib import Path
 
@@ -11,12 +12,13 @@ import numpy as np
 from jaxtyping import PyTree
 
 from jaxtopics.errors import InputError, require
-from jaxtopics.folders import digests, discard_folder, publish_folder
+from jaxtopics.folders import check_folder, digests, discard_files, publish_folder
 
 logger = logging.getLogger(__name__)
 
-INDEX = "model.json"
+INDEX, CONTENTS = "model.json", "contents-"
 FORMATS = {"topic model": 1, "labeler": 1, "snapshot": 1}  # the version that we write of each
+SNAPSHOT_SECONDS, QUICK_WRITE = 15.0, 0.3  # slower snapshots are rarer, so that they take at most 2% of a run
 
 
 def _write_arrays(path: Path, arrays: dict) -> None:
@@ -47,12 +49,21 @@ def _checksum(index: dict) -> str:
     return hashlib.sha256(json.dumps(index).encode()).hexdigest()
 
 
+def check_target(folder: Path, kind: str) -> None:
+    """Refuse unless saving in `folder` would replace at most an earlier model of the same kind."""
+    check_folder(folder, [INDEX])
+    if (folder / INDEX).exists():
+        found = json.loads((folder / INDEX).read_bytes())["kind"]
+        require(found == kind, f"{folder} holds a {found}, which a {kind} must not replace. Write somewhere else.")
+
+
 def save(folder: Path, kind: str, arrays: dict, facts: dict, files: dict[str, str] | None = None) -> None:
     """Save atomically: the new contents get a new name, and replacing the index switches over to them."""
     if jax.process_index() != 0:
         return
-    with publish_folder(folder) as staging:
-        contents = staging.resolve() / f"contents-{uuid.uuid4().hex[:8]}"
+    check_target(folder, kind)
+    with publish_folder(folder, (CONTENTS,)) as staging:
+        contents = staging.resolve() / f"{CONTENTS}{uuid.uuid4().hex[:8]}"
         _write_arrays(contents / "arrays", arrays)
         for name, text in (files or {}).items():
             (contents / name).write_text(text, encoding="utf-8")
@@ -96,7 +107,7 @@ def load(folder: Path, kind: str) -> tuple[dict, dict, Path]:
 def discard(folder: Path) -> None:
     """Delete the snapshot in `folder`, if that is what it holds."""
     if jax.process_index() == 0 and (folder / INDEX).exists() and _read_index(folder, "snapshot"):
-        discard_folder(folder)
+        discard_files(folder, (INDEX, CONTENTS))
 
 
 class Snapshots:
@@ -104,10 +115,15 @@ class Snapshots:
 
     def __init__(self, folder: Path, identity: str) -> None:
         self.folder, self.identity = folder, identity
+        self._next = time.monotonic() + SNAPSHOT_SECONDS
+
+    def due(self) -> bool:
+        return time.monotonic() >= self._next
 
     def write(self, state: PyTree, position: dict) -> None:
-        leaves = {str(index): leaf for index, leaf in enumerate(jax.tree.leaves(state))}
+        start, leaves = time.monotonic(), {str(index): leaf for index, leaf in enumerate(jax.tree.leaves(state))}
         save(self.folder, "snapshot", leaves, {"identity": self.identity, "position": position})
+        self._next = time.monotonic() + SNAPSHOT_SECONDS * max(1, (time.monotonic() - start) / QUICK_WRITE)
 
     def read(self) -> tuple[list[np.ndarray], dict] | None:
         """The leaves of the state, and how far the run had come."""

@@ -72,6 +72,23 @@ def python():
 
 
 @pytest.fixture
+def compiled():
+    """The programs that XLA compiles during a test."""
+    import jax
+
+    names = []
+
+    def note(event, *_, fun_name=None, **__):
+        names.extend([fun_name] * event.endswith("backend_compile_duration"))
+
+    jax.monitoring.register_event_time_span_listener(note)
+    jax.jit(lambda: 0)()
+    assert names.pop()  # JAX still calls the event so
+    yield names
+    jax.monitoring.unregister_event_time_span_listener(note)
+
+
+@pytest.fixture
 def command(capsys):
     """Run `jaxtopics`, check its exit status, and return stdout and stderr."""
     from jaxtopics.cli import main

@@ -15,10 +15,9 @@ import sys, numpy as np
 from jaxtopics.cli.runtime import start_jax
 writes = start_jax(distributed=sys.argv[2] == "hosts")
 import jax
-from jaxtopics import Embedder, Labeler
+from jaxtopics import Embedder, Labeler, storage
 from jaxtopics.cli import main
-from jaxtopics.fitting import seeds
-seeds.SNAPSHOT_SECONDS = 0
+storage.SNAPSHOT_SECONDS = 0
 folder, texts = sys.argv[1], open(sys.argv[3]).read().splitlines()
 flags = "--preset=paper --model=prodlda --num_topics=3 --num_seeds=3 --epochs=2".split()
 assert main(["fit", sys.argv[3], f"--out={folder}", *flags]) == 0

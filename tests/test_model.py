@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from jaxtopics import InputError, TopicModel, evaluate, metrics
-from jaxtopics.fitting import inference, planning
+from jaxtopics.fitting import planning
 from jaxtopics.settings import Settings
 from tests.planted import THEMES, plant, sentences
 
@@ -87,13 +87,13 @@ def test_the_loss_raises_coherence_on_real_text(data_dir):
     assert diverse["npmi"] > none["npmi"] + 0.02
 
 
-def test_a_document_gets_the_same_answer_in_any_company_with_no_new_compilation(model, planted):
+def test_a_document_gets_the_same_answer_in_any_company_with_no_new_compilation(model, planted, compiled):
     whole = model.transform(planted.texts, embeddings=planted.embeddings)
-    compiled = inference._infer._cache_size()
+    compiled.clear()
     for rows in [[7], [200, 7, 7], list(range(240)) * 3]:
         weights = model.transform([planted.texts[row] for row in rows], embeddings=planted.embeddings[rows])
         np.testing.assert_allclose(weights, whole[rows], atol=1e-6)
-    assert inference._infer._cache_size() == compiled
+    assert not compiled
 
 
 @pytest.mark.parametrize("kind", ["prodlda", "combined"])
@@ -169,9 +169,10 @@ def test_the_same_call_repeats_in_processes_that_hash_differently(python):
     assert python("-c", script, PYTHONHASHSEED="1") == python("-c", script, PYTHONHASHSEED="2")
 
 
-def test_from_raw_text_topics_get_apt_distinct_names_and_phrases(tmp_path):
+@pytest.mark.parametrize("kind", ["zeroshot", "combined"])
+def test_from_raw_text_topics_get_apt_distinct_names_and_phrases(tmp_path, kind):
     texts, themes = sentences()
-    model = TopicModel(3, num_seeds=2, epochs=100).fit(texts)
+    model = TopicModel(3, model=kind, num_seeds=2, epochs=100).fit(texts)
     typical = model.typical_documents(1)
     assert {themes[row] for row in typical["row"]} == set(THEMES)
     for name, row in zip(model.names_, typical["row"], strict=True):
@@ -179,7 +180,7 @@ def test_from_raw_text_topics_get_apt_distinct_names_and_phrases(tmp_path):
     assert "credit_card" in sum(model.top_words(), [])
 
     model.save(tmp_path)
-    new = TopicModel.load(tmp_path).transform(["He scored twice before half time.", "Simmer the sauce gently."])
+    new = TopicModel.load(tmp_path).transform(["The striker scored twice.", "Simmer the garlic gently."])
     assert [themes[typical["row"][topic]] for topic in new.argmax(axis=1)] == ["football", "kitchen"]
     assert texts[0].encode() not in b"".join(file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
 

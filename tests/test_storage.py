@@ -39,6 +39,17 @@ def test_a_stranger_s_file_of_our_name_is_refused(tmp_path):
     assert (tmp_path / "model.json").read_text() == "mine"
 
 
+def test_our_files_of_another_kind_are_never_replaced(tmp_path):
+    with folders.publish_folder(tmp_path) as staging:
+        (staging / "topics.csv").write_text("ours")
+    storage.Snapshots(tmp_path, "run").write([np.ones(2)], {})
+    with pytest.raises(InputError, match="holds a snapshot, which a topic model must not replace"):
+        save(tmp_path, 1)
+    storage.discard(tmp_path)
+    assert [file.name for file in tmp_path.glob("[!.]*")] == ["topics.csv"]
+    folders.check_folder(tmp_path, ["topics.csv"])
+
+
 def test_a_failure_at_any_move_leaves_a_whole_model(tmp_path, monkeypatch):
     save(tmp_path, 0)
     move, seen = folders._move, set()

@@ -17,9 +17,9 @@ from jaxtopics.bert.cache import EmbeddingCache, Entry
 from jaxtopics.bert.encoder import Bert, batch_tokens, narrow_kernels
 from jaxtopics.bert.packing import Packed, pack
 from jaxtopics.bert.pretrained import Pretrained
+from jaxtopics.bert.products import product_dtype
 from jaxtopics.corpus.texts import iter_texts
 from jaxtopics.errors import require
-from jaxtopics.products import product_dtype
 from jaxtopics.progress import progress_bar
 from jaxtopics.settings import ENGLISH_ENCODER, MAX_TOKENS
 from jaxtopics.streams import chunks, map_ahead

@@ -11,7 +11,7 @@ import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 
 from jaxtopics import devices
-from jaxtopics.products import matmul
+from jaxtopics.bert.products import matmul
 
 
 @dataclass(frozen=True)

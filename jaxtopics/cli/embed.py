@@ -22,8 +22,8 @@ def run(path: str, own: dict, reading: dict) -> None:
     from numpy.lib import format as npy
 
     from jaxtopics.bert import Embedder
-    from jaxtopics.corpus.files import read_table
     from jaxtopics.folders import publish_file
+    from jaxtopics.readers import read_table
 
     flags = Flags(**own)
     out = check_out_file(flags.out, path, formats=[".npy"])

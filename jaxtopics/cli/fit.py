@@ -1,6 +1,5 @@
 """`jaxtopics fit`."""
 
-import json
 import logging
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -8,15 +7,14 @@ from typing import TYPE_CHECKING
 
 from jaxtopics.cli.command import Command, check_out
 from jaxtopics.cli.runtime import Launch, start_jax
+from jaxtopics.errors import require
 from jaxtopics.settings import NAME, PATH, Reading, Settings, option
 
 if TYPE_CHECKING:
-    from jaxtopics.corpus.files import Table
     from jaxtopics.model import TopicModel
+    from jaxtopics.readers import Table
 
 logger = logging.getLogger(__name__)
-
-FILES = ("topics.csv", "documents.csv", "weights.npy", "metrics.json", "report.html")
 
 
 @dataclass(frozen=True)
@@ -46,21 +44,22 @@ def print_topics(model: "TopicModel") -> None:
 
 def fit_table(title: str, table: "Table", flags: Flags, settings: Settings) -> None:
     """Fit, print the topics, and write the folder."""
-    import numpy as np
-
     from jaxtopics import report, storage
     from jaxtopics.folders import check_folder, publish_folder
     from jaxtopics.model import TopicModel
 
     out = Path(flags.out) if flags.out else None
     if out:
-        check_folder(out, FILES)
-        for name in ("model", "resume"):
-            check_folder(out / name, [storage.INDEX])
+        check_folder(out, report.FILES)
+        require(not (out / storage.INDEX).exists(), f"{out} is itself a saved model's folder. Write somewhere else.")
+        storage.check_target(out / "model", "topic model")
+        storage.check_target(out / "resume", "snapshot")
     rows = list(table.rows)
     writes = start_jax(flags.distributed)
     model, texts = TopicModel(**asdict(settings)), map(table.text, rows)
-    weights = model.fit_transform(texts, embeddings=flags.embeddings, resume_dir=out and out / "resume")
+    weights = model.fit_transform(
+        texts, embeddings=flags.embeddings, resume_dir=out and out / "resume", keep_snapshot=True
+    )
     if not writes:
         return
     if out:
@@ -68,21 +67,18 @@ def fit_table(title: str, table: "Table", flags: Flags, settings: Settings) -> N
         groups = (flags.group_by, [row.get(flags.group_by, "") for row in rows]) if flags.group_by else None
         page = report.render_report(title, topics, model.typical_documents(4), weights, model.metrics_, groups)
         with publish_folder(out) as staging:
-            report.write_csv(staging / "topics.csv", [list(topics), *topics.itertuples(index=False)])
-            report.write_csv(staging / "documents.csv", report.document_rows(weights, model.names_, rows))
-            np.save(staging / "weights.npy", weights)
-            (staging / "metrics.json").write_text(json.dumps(model.metrics_, indent=1))
-            (staging / "report.html").write_text(page, encoding="utf-8", errors="replace")
-            check_folder(out, FILES)  # before the model goes in, in case one was edited meanwhile
+            report.write_files(staging, topics, rows, weights, model.metrics_, page)
+            check_folder(out, report.FILES)  # before the model goes in, in case one was edited meanwhile
             model.save(out / "model")
+        storage.discard(out / "resume")
     print_topics(model)
     logger.info(f"Open {out / 'report.html'}" if out else "Nothing was saved: --out=DIR writes the model and a report.")
 
 
 def run(path: str, own: dict, reading: dict, given: dict) -> None:
     """Find the topics of a file of texts."""
-    from jaxtopics.corpus.columns import find_column
-    from jaxtopics.corpus.files import read_table
+    from jaxtopics.readers import find_column, read_table
+    from jaxtopics.report import FILES
 
     settings = Settings.resolve(**given)
     if "out" in own:

@@ -1,4 +1,4 @@
-"""Files to texts, texts to tokens, and tokens to sparse counts."""
+"""Texts to tokens, and tokens to sparse counts."""
 
 from jaxtopics.corpus.tokens import Tokens, count_words, split_text, tokenize
 

@@ -31,7 +31,7 @@ def save_result(folder: Path, result: Result, arguments: dict) -> None:
         "record": result.record,
         "vocabulary": asdict(result.vocabulary),
     }
-    storage.save(folder, KIND, arrays, facts)
+    storage.save(storage.model_folder(folder), KIND, arrays, facts)
 
 
 def load_result(folder: Path) -> tuple[Result, dict]:

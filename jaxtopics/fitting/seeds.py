@@ -1,7 +1,6 @@
 """Train many seeds of `ntm`: vmapped in groups that fit in memory, over all cores, devices and hosts."""
 
 import math
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
@@ -17,7 +16,6 @@ from jaxtopics.ntm.coherence import Npmi
 from jaxtopics.progress import progress_bar
 from jaxtopics.storage import Snapshots
 
-SNAPSHOT_SECONDS = 60.0
 CPU_OPTIONS = {"xla_cpu_prefer_vector_width": 512, "xla_disable_hlo_passes": "cpu-parallel-task-assigner"}
 GPU_OPTIONS = {"xla_gpu_deterministic_ops": True}
 
@@ -121,7 +119,6 @@ def train_seeds(
         shapes = {i: state if n < turns else (state.params, 0) for i, n in enumerate(done) if n}
         results, losses = jax.tree.unflatten(jax.tree.structure((shapes, 0)), leaves)
 
-    saved_at = time.monotonic()
     with progress_bar("Training", len(groups) * turns) as advance, ThreadPoolExecutor(devices.lanes()) as pool:
         advance(sum(done))
         while waiting := [i for i, n in enumerate(done) if n < turns][: devices.lanes()]:
@@ -133,9 +130,8 @@ def train_seeds(
                 done[i] += 1
                 results[i] = state if done[i] < turns else devices.gather(_over_seeds(_finish)(problem, (state,)))
                 advance(1, f"loss {loss[0]:.1f}")
-            if snapshots and devices.agree(time.monotonic() - saved_at > SNAPSHOT_SECONDS):
+            if snapshots and devices.agree(snapshots.due()):
                 snapshots.write((devices.gather(results), losses), {"turns": done})
-                saved_at = time.monotonic()
 
     def fitted(group: int, place: int) -> ntm.Fitted:
         return jax.tree.map(lambda x: x[place], ntm.Fitted._make([*results[group], losses[group]]))

@@ -1,5 +1,6 @@
 """One document's topics: the phrases near the path of a generated title (Vasilyev et al. 2020)."""
 
+from jaxtopics.settings import LabelerTraining
 from jaxtopics.titlepath.decompose import TitleSpan, decompose
 from jaxtopics.titlepath.labeler import Labeler, Labels, rank_phrases
 from jaxtopics.titlepath.path import Candidate, TitlePath
@@ -9,6 +10,7 @@ from jaxtopics.titlepath.training import train_labeler
 __all__ = [
     "Candidate",
     "Labeler",
+    "LabelerTraining",
     "Labels",
     "Phrase",
     "TitlePath",

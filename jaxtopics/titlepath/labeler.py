@@ -13,9 +13,9 @@ from tokenizers import Tokenizer
 
 from jaxtopics import devices
 from jaxtopics.bert.encoder import BertConfig, batch_tokens, narrow_kernels
+from jaxtopics.bert.products import product_dtype
 from jaxtopics.corpus.texts import iter_texts
 from jaxtopics.errors import require
-from jaxtopics.products import product_dtype
 from jaxtopics.progress import progress_bar
 from jaxtopics.settings import Labeling
 from jaxtopics.streams import chunks, map_ahead

@@ -4,7 +4,6 @@ import hashlib
 import json
 import logging
 import math
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import partial
@@ -19,9 +18,8 @@ from jaxtyping import Array, Float
 
 from jaxtopics import storage
 from jaxtopics.bert import Pretrained
+from jaxtopics.bert.products import product_dtype
 from jaxtopics.errors import require
-from jaxtopics.folders import check_folder
-from jaxtopics.products import product_dtype
 from jaxtopics.progress import progress_bar
 from jaxtopics.settings import LabelerTraining
 from jaxtopics.streams import chunks
@@ -36,7 +34,7 @@ logger = logging.getLogger(__name__)
 MAX_HELD_OUT = 400  # pairs
 TAGGED_TEXTS = 25_000  # enough to teach the tag head; NLTK is too slow to tag more for nothing
 WARM_UP = 0.04  # of the run
-SNAPSHOT_SECONDS = 120.0
+REPORT_PAIRS = 4000  # between notices of the held-out loss
 OPTIMIZER = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam(b2=0.98))
 
 
@@ -91,7 +89,7 @@ def train_labeler(pairs: Sequence[tuple[str, str]], out: str | Path, settings: L
     settings, out = settings or LabelerTraining(), Path(out)
     pairs = list(dict.fromkeys(pairs))  # a repeated pair could be both trained on and held out
     require(len(pairs) >= 20, f"Training needs 20 or more distinct pairs; there are {len(pairs)}.")
-    check_folder(out, [storage.INDEX])
+    storage.check_target(out, "labeler")
     nltk_tagger()
     pretrained = Pretrained(settings.encoder)
     require(not pretrained.config.relative_buckets, "The span model needs a BERT encoder, not an MPNet one.")
@@ -131,17 +129,17 @@ def train_labeler(pairs: Sequence[tuple[str, str]], out: str | Path, settings: L
     )
     with progress_bar("Training", len(order)) as advance:
         advance(position)
-        saved_at, loss = time.monotonic(), jnp.zeros(())
+        loss = jnp.zeros(())
         for reached, batch in _batches(examples, settings.batch_size):
             done = (position + reached) / 2 / len(order)
             rate = np.float32(settings.learning_rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP)))
             advance(reached - position, f"title loss {loss:.2f}")  # the step before's, so as not to wait
-            (state, loss), position = _step(model, state, words, batch, rate), reached
-            if time.monotonic() - saved_at > SNAPSHOT_SECONDS:
+            (state, loss), before, position = _step(model, state, words, batch, rate), position, reached
+            if snapshots.due():
                 snapshots.write(state, {"pairs": position})
+            if position // REPORT_PAIRS > before // REPORT_PAIRS:
                 title_loss = held_out_losses()["held_out_title_loss"]
                 logger.info("%d of %d pairs: held-out title loss %.3f.", position, len(order), title_loss)
-                saved_at = time.monotonic()
 
     result = {"pairs": len(kept), **asdict(settings), **held_out_losses()}
     require(math.isfinite(result["held_out_title_loss"]), "Training diverged. Lower --learning_rate.")

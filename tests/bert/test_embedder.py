@@ -45,6 +45,16 @@ def test_an_embedding_does_not_depend_on_its_neighbours():
     np.testing.assert_array_equal(together[-2:], together[:2])
 
 
+def test_no_number_or_length_of_texts_compiles_anew(compiled):
+    embedder = Embedder(cache=False)
+    embedder.embed(["short"])
+    embedder.embed(["long " * 200])
+    compiled.clear()
+    for size in 2, 9, 33:
+        embedder.embed([f"text {number} " * (1 + 5 * number) for number in range(size)])
+    assert not compiled
+
+
 def test_long_texts_are_pooled_over_windows_and_cuts_are_counted(caplog):
     caplog.set_level(logging.INFO)
     embedder = Embedder(cache=False)

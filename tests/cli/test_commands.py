@@ -1,10 +1,13 @@
 import json
+import subprocess
+import sys
+import time
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from jaxtopics import Embedder, TopicModel
+from jaxtopics import Embedder, TopicModel, storage
 from jaxtopics.bert import embedder
 from jaxtopics.cli import COMMANDS
 from jaxtopics.folders import digests
@@ -44,6 +47,8 @@ def test_fit_transform_evaluate_and_rename_agree(command, tmp_path):
     assert scores[0] == scores[1] and {"npmi", "cv", "irbo", "tu"} <= scores[0].keys()
     assert scores[0]["npmi"] == pytest.approx(json.loads((tmp_path / "out/metrics.json").read_text())["scores"]["npmi"])
 
+    TopicModel.load("out").rename({1: "From Python"}).save("out")
+    assert TopicModel.load("out/model").names_[1] == "From Python" and read("out/documents.csv").equals(documents)
     command("rename", "out", "0", "Our own name")
     assert "Our own name" in command("transform", "out", "in.csv", "--embeddings=vectors.npy").out
 
@@ -58,6 +63,7 @@ def test_out_loses_nothing(command, tmp_path, monkeypatch):
     assert "notes.txt" in before
     assert "overwrite the input" in command("fit", "out/documents.csv", "--out=out", status=2).err
     assert "overwrite the input" in command("transform", "out", "in.csv", "--out=./in.csv", status=2).err
+    assert "saved model's folder" in command("fit", "in.csv", "--out=out/model", status=2).err
     assert "not as jaxtopics wrote it" in command("label", "in.csv", "--out=out/notes.txt", status=2).err
 
     def full_disk(*_):
@@ -65,11 +71,28 @@ def test_out_loses_nothing(command, tmp_path, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(np, "save", full_disk)
+        patch.setattr(storage.Snapshots, "due", lambda self: not self.folder.exists())
         assert "No space left" in command("fit", "in.csv", "--out=out", *QUICK, "--seed=9", status=1).err
-    assert digests(tmp_path / "out") == before
+    assert digests(tmp_path / "out").items() >= before.items()
+    assert "Resuming" in command("fit", "in.csv", "--out=out", *QUICK, "--seed=9").err
 
     (tmp_path / "out/topics.csv").write_text("edited by the user")
     assert "topics.csv exists" in command("fit", "in.csv", "--out=out", *QUICK, status=2).err
+
+
+def test_a_killed_fit_leaves_the_earlier_model_and_resumes_to_the_same_result(command, tmp_path):
+    command("fit", "in.csv", "--out=out", *QUICK, "--seed=9")
+    before = digests(tmp_path / "out/model")
+    script = "from jaxtopics import cli, storage; storage.SNAPSHOT_SECONDS = 0; cli.main()"
+    with subprocess.Popen([sys.executable, "-c", script, "fit", "in.csv", "--out=out", *QUICK]) as run:
+        while run.poll() is None and not (tmp_path / "out/resume/model.json").exists():
+            time.sleep(0.05)
+        run.kill()
+    assert digests(tmp_path / "out/model") == before
+    assert "Resuming" in command("fit", "in.csv", "--out=out", *QUICK).err
+    command("fit", "in.csv", "--out=whole", *QUICK)
+    np.testing.assert_array_equal(np.load("out/weights.npy"), np.load("whole/weights.npy"))
+    assert not (tmp_path / "out/resume").exists()
 
 
 @pytest.mark.parametrize(

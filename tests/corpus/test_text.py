@@ -7,12 +7,12 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from jaxtopics.corpus.boilerplate import without_boilerplate
-from jaxtopics.corpus.demo import demo_corpus
 from jaxtopics.corpus.language import detect_languages
 from jaxtopics.corpus.phrases import join_phrases
 from jaxtopics.corpus.texts import as_texts
 from jaxtopics.corpus.tokens import count_words, split_text, tokenize
 from jaxtopics.corpus.vocabulary import build_vocabulary
+from jaxtopics.readers.demo import demo_corpus
 from jaxtopics.settings import Settings
 from tests.planted import sentences
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from jaxtopics import InputError, TopicModel, devices, metrics, ntm
+from jaxtopics import InputError, TopicModel, devices, metrics, ntm, storage
 from jaxtopics.corpus.tokens import count_words, tokenize
 from jaxtopics.fitting import parts, seeds, training
 
@@ -109,7 +109,7 @@ def test_a_run_that_stops_resumes_to_the_same_result(planted, tmp_path, monkeypa
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(seeds, "SNAPSHOT_SECONDS", -1)
+        patch.setattr(storage, "SNAPSHOT_SECONDS", 0)
         patch.setattr(devices, "lanes", lambda: 2)
         patch.setattr(seeds.Snapshots, "write", write_and_stop)
         with pytest.raises(KeyboardInterrupt):

@@ -83,6 +83,14 @@ def test_long_documents_are_read_to_the_limit(labeler, monkeypatch, caplog):
     assert labeler.label([text]) == [[]] and "first 500 words" in caplog.text
 
 
+def test_no_number_or_length_of_texts_compiles_anew(labeler, compiled):
+    labeler.label(["Short.", "A long text. " * 50])
+    compiled.clear()
+    for size in 1, 7, 23:
+        labeler.label(["The tram is late. " * (1 + 3 * number) for number in range(size)])
+    assert not compiled
+
+
 def test_input_streams(labeler):
     numbers = count()
     stream = labeler.stream(f"Report {next(numbers)} on floods." for _ in range(10**9))

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 from safetensors.numpy import load_file, save_file
 
-from jaxtopics import InputError, Labeler
+from jaxtopics import InputError, Labeler, storage
 from jaxtopics.bert import Pretrained
 from jaxtopics.settings import ENGLISH_ENCODER, LabelerTraining
-from jaxtopics.titlepath import train_labeler, training
+from jaxtopics.titlepath import train_labeler
 from jaxtopics.titlepath.checkpoint import load_checkpoint
 from tests.planted import sentences
 
@@ -44,15 +44,15 @@ def test_training_learns_titles_and_resumes_to_the_same_model(tiny_bert, nltk_ta
     )
     assert labels.title == "referee"
 
-    settings, write = (LabelerTraining(tiny_bert, epochs=12, learning_rate=0.003), training.storage.Snapshots.write)
+    settings, write = (LabelerTraining(tiny_bert, epochs=12, learning_rate=0.003), storage.Snapshots.write)
 
     def write_and_stop(*given):
         write(*given)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(training, "SNAPSHOT_SECONDS", -1)
-        patch.setattr(training.storage.Snapshots, "write", write_and_stop)
+        patch.setattr(storage, "SNAPSHOT_SECONDS", 0)
+        patch.setattr(storage.Snapshots, "write", write_and_stop)
         train_labeler(PAIRS, tmp_path / "resumed", settings)
     assert (tmp_path / "resumed/resume/model.json").exists()
     assert train_labeler(PAIRS, tmp_path / "resumed", settings) == result

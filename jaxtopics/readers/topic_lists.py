@@ -4,11 +4,11 @@ import re
 from itertools import islice
 from pathlib import Path
 
-from jaxtopics.corpus.columns import fold
-from jaxtopics.corpus.files import is_table, read_table
-from jaxtopics.corpus.header import PREAMBLE
-from jaxtopics.corpus.lines import read_lines, suffix
 from jaxtopics.errors import require
+from jaxtopics.readers.columns import fold
+from jaxtopics.readers.header import PREAMBLE
+from jaxtopics.readers.lines import read_lines, suffix
+from jaxtopics.readers.table import is_table, read_table
 from jaxtopics.settings import Reading
 
 GUARDED = ("'=", "'+", "'-", "'@")  # how we write a cell that starts like a formula

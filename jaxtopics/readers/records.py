@@ -6,9 +6,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from jaxtopics.corpus.columns import TEXT, Row, as_cell, is_text_name
-from jaxtopics.corpus.lines import read_lines
 from jaxtopics.errors import InputError, require
+from jaxtopics.readers.columns import TEXT, Row, as_cell, is_text_name
+from jaxtopics.readers.lines import read_lines
 from jaxtopics.settings import Reading
 
 

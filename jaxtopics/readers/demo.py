@@ -8,7 +8,7 @@ from pathlib import Path
 
 import scipy
 
-from jaxtopics.corpus.files import Table
+from jaxtopics.readers.table import Table
 
 MIN_WORDS = 12
 _SECTION = re.compile(r"\n[^\n]+\n[-=]{3,}\n")

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from jaxtopics.corpus.columns import SAMPLE, TEXT, Nested, Row, choose_column, is_text_name
-from jaxtopics.corpus.delimited import delimited_rows, has_tab_header
-from jaxtopics.corpus.lines import read_lines, suffix
-from jaxtopics.corpus.records import json_lines_rows, json_rows, parquet_rows
-from jaxtopics.corpus.workbooks import workbook_rows
 from jaxtopics.errors import InputError, require
 from jaxtopics.folders import written_below
+from jaxtopics.readers.columns import SAMPLE, TEXT, Nested, Row, choose_column, is_text_name
+from jaxtopics.readers.delimited import delimited_rows, has_tab_header
+from jaxtopics.readers.lines import read_lines, suffix
+from jaxtopics.readers.records import json_lines_rows, json_rows, parquet_rows
+from jaxtopics.readers.workbooks import workbook_rows
 from jaxtopics.settings import Reading
 
 logger = logging.getLogger(__name__)

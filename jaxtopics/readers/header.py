@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-from jaxtopics.corpus.columns import SAMPLE, Row, fold, is_text_name
 from jaxtopics.errors import InputError, require
+from jaxtopics.readers.columns import SAMPLE, Row, fold, is_text_name
 from jaxtopics.settings import Reading
 
 logger = logging.getLogger(__name__)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from jaxtopics.corpus.columns import Row, as_cell, is_text_name
-from jaxtopics.corpus.header import PREAMBLE, named_rows
 from jaxtopics.errors import InputError, require
+from jaxtopics.readers.columns import Row, as_cell, is_text_name
+from jaxtopics.readers.header import PREAMBLE, named_rows
 from jaxtopics.settings import Reading
 
 logger = logging.getLogger(__name__)

@@ -8,9 +8,8 @@ import pandas as pd
 import pytest
 
 from jaxtopics import InputError
-from jaxtopics.corpus.files import read_table
-from jaxtopics.corpus.topic_lists import read_topics
 from jaxtopics.folders import publish_folder
+from jaxtopics.readers import read_table, read_topics
 from jaxtopics.settings import Reading
 
 ROWS = [

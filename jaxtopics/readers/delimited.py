@@ -8,10 +8,10 @@ from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from jaxtopics.corpus.columns import SAMPLE, Row, is_text_name
-from jaxtopics.corpus.header import PREAMBLE, is_document, named_rows
 from jaxtopics.corpus.texts import MAX_CHARACTERS
 from jaxtopics.errors import InputError
+from jaxtopics.readers.columns import SAMPLE, Row, is_text_name
+from jaxtopics.readers.header import PREAMBLE, is_document, named_rows
 from jaxtopics.settings import Reading
 
 SEPARATORS = ",;\t|"
