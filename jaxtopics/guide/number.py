@@ -19,11 +19,11 @@ NEAR_BEST = 0.94  # the fewest topics that score this share of the best are chos
 DETAIL = 0.15  # the power of K in the score: of two equally good answers, the finer says more
 
 
-def _coherence(words: Int[np.ndarray, "topics shown"], cooccurrence: Cooccurrence) -> float:
+def _coherence(words: Int[np.ndarray, "topics shown"], cooccurrence: Cooccurrence, alone: np.ndarray) -> float:
     """Mean NPMI with negative pairs counted as 0: in a small corpus most pairs never meet, by chance alone."""
     first, second = (words[:, side].ravel() for side in np.triu_indices(words.shape[1], 1))
-    counts, alone = cooccurrence.counts, cooccurrence.counts.diagonal() / cooccurrence.windows
-    return float(npmi(counts[first, second] / cooccurrence.windows, alone[first], alone[second]).clip(0).mean())
+    joint = cooccurrence.counts[first, second] / cooccurrence.windows
+    return float(npmi(joint, alone[first], alone[second]).clip(0).mean())
 
 
 def choose_number(
@@ -34,13 +34,13 @@ def choose_number(
     positions, counts = positions[sample], counts[sample]
     most = int(np.clip(min(distinct // DOCUMENTS_PER_TOPIC, counts.shape[1] // 3), 2, MOST))
     trees = [Clustering(positions, seed + run, most) for run in range(RUNS)]
-    shown = min(SHOWN, counts.shape[1])
+    shown, alone = min(SHOWN, counts.shape[1]), cooccurrence.alone()
 
     def measure(topics: int) -> dict[str, float]:
         scores = (salience(counts, tree.labels(topics, rounds=3), topics) for tree in trees)
         runs = [np.argpartition(-own, shown - 1, axis=1)[:, :shown] for own in scores]
         point = {
-            "coherence": float(np.mean([_coherence(words, cooccurrence) for words in runs])),
+            "coherence": float(np.mean([_coherence(words, cooccurrence, alone) for words in runs])),
             "diversity": float(np.mean([topic_uniqueness(words.tolist()) for words in runs])),
             "stability": float(np.mean([word_stability(*pair) for pair in combinations(runs, 2)])),
         }

@@ -26,6 +26,10 @@ class Cooccurrence(NamedTuple):
     counts: sparse.csr_array  # [words, words]; the diagonal holds each word's own count
     windows: int
 
+    def alone(self) -> Float[np.ndarray, " words"]:
+        """Each word's own probability."""
+        return self.counts.diagonal() / self.windows
+
     def among(self, words: int) -> "Cooccurrence":
         """Of the first so many words alone."""
         return self if words == self.counts.shape[0] else Cooccurrence(self.counts[:words, :words], self.windows)
@@ -35,7 +39,7 @@ class Cooccurrence(NamedTuple):
 
         Two words that never meet score about -0.5, not 0, so N is dense; but that score needs only the rarities.
         """
-        alone = self.counts.diagonal() / self.windows
+        alone = self.alone()
         rarity = np.log(np.where(alone > 0, alone, 1)) / np.log(EPSILON)
         corrections = np.empty(self.counts.nnz, np.float32)
         entries = self.counts.tocoo(copy=False)
