@@ -38,6 +38,8 @@ def _move(source: Path, target: Path) -> None:
     with source.open("rb+") as stream:
         os.fsync(stream.fileno())
     target.parent.mkdir(parents=True, exist_ok=True)
+    if target.exists():  # a file that its owner made private stays so
+        shutil.copymode(target, source)
     source.replace(target)
 
 
@@ -46,10 +48,10 @@ def _read_manifest(folder: Path) -> dict[str, list[str]]:
     if not (folder / MANIFEST).exists():
         return {}
     try:
-        listed = json.loads((folder / MANIFEST).read_bytes())
-    except ValueError as error:
+        listed = json.loads((folder / MANIFEST).read_bytes()).items()
+    except (ValueError, AttributeError) as error:
         raise InputError(f"{folder / MANIFEST} is damaged. Choose another folder to write to.") from error
-    return {name: known for name, known in listed.items() if (folder / name).resolve().is_relative_to(folder.resolve())}
+    return {name: known for name, known in listed if (folder / name).resolve().is_relative_to(folder.resolve())}
 
 
 def written_below(folder: Path) -> set[Path]:

@@ -121,7 +121,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         return weigh(texts, embeddings, self._result).weights
 
     def top_words(self, n: int = 10) -> list[list[str]]:
-        """Each topic's `n` best words."""
+        """Each topic's `n` best words; fewer for a topic of one-word answers, and none for one of non-answers."""
         return self._result.vocabulary.top_words(self.components_, n)
 
     @property
@@ -190,6 +190,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
     def rename(self, names: Mapping[int, str]) -> Self:
         """Give some topics new names, which `save` keeps."""
         renamed = dict(enumerate(self.names_))
+        require(isinstance(names, Mapping), "Pass the names by topic, as in {0: 'Sport'}.")
         require(names.keys() <= renamed.keys(), f"Topics are numbered from 0 to {len(renamed) - 1}.")
         require(all(isinstance(name, str) and name.strip() for name in names.values()), "A name must be some text.")
         renamed.update(names)
@@ -205,6 +206,11 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """Open a saved model, or the folder that `jaxtopics fit` wrote. This never runs code from it."""
         result, arguments = load_result(Path(path).expanduser())
         return cls(**arguments)._adopt(result, arguments)
+
+    def __getstate__(self) -> dict:
+        """A pickle, like a saved model, holds no document."""
+        state = dict(super().__getstate__())
+        return state | {"_typical": None} if "_typical" in state else state
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         """In a notebook a fitted model shows its topics."""

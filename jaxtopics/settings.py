@@ -114,7 +114,9 @@ class Settings(Checked):
     dropout: float = option(0.2, number("at least 0 and under 1", lambda x: 0 <= x < 1), "The dropout rate.")
     alpha: float = option(1.0, POSITIVE, "The Dirichlet that the prior starts from.")
     pretokenized: bool = option(False, SWITCH, "Split on white space, keep every token and join no phrases.")
-    stop_words: tuple[str, ...] = option((), several(NAME), "Words to leave out besides ours, separated by commas.")
+    stop_words: tuple[str, ...] = option(
+        (), several(NAME), "Words and phrases to leave out besides ours: separated by commas, or a .txt file."
+    )
     min_df: float | None = option(None, FREQUENCY, "Leave out words in fewer documents: a count, or a share.")
     max_df: float | None = option(None, FREQUENCY, "Leave out words in more documents: a count, or a share.")
     vocabulary_size: int | None = option(None, whole(2, MAX_VOCABULARY), "Keep only this many of the commonest words.")

@@ -105,8 +105,9 @@ def load(folder: Path, kind: str) -> tuple[dict, dict, Path]:
 
 
 def discard(folder: Path) -> None:
-    """Delete the snapshot in `folder`, if that is what it holds."""
-    if jax.process_index() == 0 and (folder / INDEX).exists() and _read_index(folder, "snapshot"):
+    """Delete the snapshot in `folder`, if there is one."""
+    if jax.process_index() == 0 and (folder / INDEX).exists():
+        check_target(folder, "snapshot")
         discard_files(folder, (INDEX, CONTENTS))
 
 
@@ -129,7 +130,12 @@ class Snapshots:
         """The leaves of the state, and how far the run had come."""
         if not (self.folder / INDEX).exists():
             return None
-        leaves, facts, _ = load(self.folder, "snapshot")
+        check_target(self.folder, "snapshot")
+        try:
+            leaves, facts, _ = load(self.folder, "snapshot")
+        except InputError:
+            logger.warning("The snapshot in %s cannot be read, so training starts again.", self.folder)
+            return None
         if facts["identity"] != self.identity:
             return None
         logger.info("Resuming the run that stopped part-way.")

@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 from dataclasses import fields
 from pathlib import Path
@@ -46,6 +47,40 @@ def test_a_signature_is_not_a_topic_s_words(planted):
     model = TopicModel(4, num_seeds=2).fit(texts, embeddings=planted.embeddings)
     assert all(word[0] == "t" and word[1].isdigit() for words in model.top_words() for word in words)
     assert "Maria" not in str(model.names_)
+
+
+def with_copies(planted, copies):
+    """Each text in `copies` that many times, with an embedding of its own."""
+    vectors = np.random.default_rng(1).normal(size=(len(copies), 16)) + 1
+    texts = planted.texts + [text for text, times in copies.items() for _ in range(times)]
+    return texts, np.concatenate([planted.embeddings, np.repeat(vectors, list(copies.values()), axis=0)])
+
+
+def test_non_answers_share_one_topic_that_shows_no_words_and_says_what_it_is(planted, tmp_path):
+    texts, embeddings = with_copies(planted, {"None": 90, "N/A": 50, "-": 20, "Great": 40})
+    model = TopicModel(6, num_seeds=2)
+    labels = model.fit_transform(texts, embeddings=embeddings).argmax(axis=1)
+    model.save(tmp_path)
+    model = TopicModel.load(tmp_path)
+    assert set(labels[240:400]) == {0} and model.names_[0] == 'No content: "None", "N/A", "-"'
+    assert (model.top_words()[0], model.top_words()[labels[-1]]) == ([], ["great"])
+    assert metrics.nmi(planted.labels, labels[:240]) > 0.95
+    assert model.metrics_["scores"]["npmi"] == pytest.approx(evaluate(model.top_words(), texts)["npmi"])
+
+
+def test_a_form_letter_is_one_topic_with_its_own_words(planted):
+    letter = "save our local library from closure because children borrow books there every weekend afternoon"
+    texts, embeddings = with_copies(planted, {letter: 1500})
+    model = TopicModel(5, num_seeds=2)
+    labels = model.fit_transform(texts, embeddings=embeddings).argmax(axis=1)
+    assert set(labels[240:]) == {0} and metrics.nmi(planted.labels, labels[:240]) > 0.95
+    assert all(word.replace("_", " ") in letter for word in model.top_words(5)[0])
+
+
+def test_a_pickle_works_and_holds_no_document(model, planted):
+    pickled = pickle.dumps(model)
+    assert pickle.loads(pickled).top_words() == model.top_words()
+    assert model.typical_documents(1)["text"][0].encode() not in pickled
 
 
 def test_topics_are_numbered_by_falling_share_in_every_seed(model, planted):

@@ -115,6 +115,22 @@ def test_a_saved_model_names_no_path_and_the_current_format_has_a_sample(tmp_pat
         assert (Path(__file__).parent / "data" / f"{kind.replace(' ', '_')}_{storage.FORMATS[kind]}").is_dir()
 
 
+def test_a_damaged_snapshot_only_starts_the_run_again(tmp_path):
+    snapshots = storage.Snapshots(tmp_path, "run")
+    snapshots.write([np.ones(2)], {"at": 3})
+    next(tmp_path.rglob("d/*")).unlink()
+    assert snapshots.read() is None
+    snapshots.write([np.ones(2)], {"at": 4})
+    assert snapshots.read()[1] == {"at": 4}
+
+
+def test_a_private_file_stays_private(tmp_path):
+    save(tmp_path, 1)
+    (tmp_path / "model.json").chmod(0o600)
+    save(tmp_path, 2)
+    assert (tmp_path / "model.json").stat().st_mode & 0o777 == 0o600
+
+
 def test_another_run_s_snapshot_is_ignored(tmp_path):
     storage.Snapshots(tmp_path, "one").write([np.ones(2)], {"at": 3})
     assert storage.Snapshots(tmp_path, "one").read()[1] == {"at": 3}

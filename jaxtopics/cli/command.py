@@ -31,12 +31,13 @@ def check_out_file(out: str | None, *inputs: str | None, formats: Sequence[str])
     """`--out` as one file that we may write, whose name promises no other format than one of `formats`."""
     from jaxtopics.folders import check_file
 
+    require(out != "-", "--out takes a file's name. Without it, a table goes to stdout.")
     file = check_out(out, *inputs)
     require(
         file.suffix.lower() in formats or file.suffix.lower() not in KNOWN_FORMATS,
         f"This command does not write {file.suffix} files. Give --out a name that ends in {formats[0]}.",
     )
-    return check_file(file)
+    return check_file(file.resolve() if file.is_symlink() else file)
 
 
 @dataclass(frozen=True)

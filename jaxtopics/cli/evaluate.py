@@ -32,7 +32,11 @@ def run(path: str, own: dict, reading: dict) -> None:
     topics, table = read_topics(Path(path)), read_table(reference, Reading(**reading))
     scores = evaluate(topics, table.texts(), **own)
     if scores["missing_words"]:
-        logger.warning("%d topic word(s) never occur in the reference, and lower the scores.", scores["missing_words"])
+        logger.warning(
+            "%d topic word(s) are not among the reference's tokens, and lower the scores. "
+            "Numbers and marks are tokens only with --pretokenized.",
+            scores["missing_words"],
+        )
     print(json.dumps(scores))
 
 

@@ -77,9 +77,11 @@ def fit_table(title: str, table: "Table", flags: Flags, settings: Settings) -> N
 
 def run(path: str, own: dict, reading: dict, given: dict) -> None:
     """Find the topics of a file of texts."""
-    from jaxtopics.readers import find_column, read_table
+    from jaxtopics.readers import find_column, read_lines, read_table
     from jaxtopics.report import FILES
 
+    if len(words := given.get("stop_words", ())) == 1 and words[0].lower().endswith(".txt"):
+        given["stop_words"] = [line.strip() for line in read_lines(Path(words[0]).expanduser())]
     settings = Settings.resolve(**given)
     if "out" in own:
         check_out(own["out"], path, own.get("embeddings"), names=FILES)

@@ -25,4 +25,5 @@ def without_boilerplate(tokens: Tokens) -> Tokens:
             repeated[starts + step] = True
     own = np.bincount(tokens.documents[~repeated], minlength=len(tokens))
     original = own >= np.maximum(MIN_OWN_WORDS, MIN_OWN_SHARE * np.diff(tokens.pointers))
-    return tokens.keep(~(repeated & original[tokens.documents]))
+    dropped = repeated & original[tokens.documents]
+    return tokens.keep(~dropped) if dropped.any() else tokens

@@ -23,6 +23,7 @@ def cell_text(value: Any) -> str:
 def iter_texts(texts: Any) -> Iterator[str]:
     """Yield one string for each document."""
     require(not isinstance(texts, str | bytes), "Got one string, not a list of documents. Pass [text].")
+    texts = texts.to_pylist() if hasattr(texts, "to_pylist") else texts  # Arrow's own nulls would read as "None"
     if getattr(texts, "ndim", 1) == 2:
         require(texts.shape[1] == 1, f"Got a table of {texts.shape[1]} columns. Pass the one with the text.")
         texts = np.asarray(texts)[:, 0]

@@ -98,6 +98,17 @@ class Tokens:
         joins = self.joins & np.roll(kept, -1)
         return Tokens(self.words, self.ids[kept], pointers, joins[kept])
 
+    def among(self, documents: Bool[np.ndarray, " documents"]) -> "Tokens":
+        """With the other documents emptied."""
+        return self if documents.all() else self.keep(documents[self.documents])
+
+    def without(self, phrases: Sequence[str]) -> "Tokens":
+        """Less the words of `phrases`, wherever they stand in a row."""
+        kept = np.ones(len(self.ids), bool)
+        for phrase in phrases:
+            kept[self.find(phrase)[:, None] + np.arange(phrase.count(JOINER) + 1)] = False
+        return self.keep(kept) if phrases else self
+
     def find(self, phrase: str) -> Int[np.ndarray, " places"]:
         """Where the words that `phrase` joins stand in a row."""
         first, *rest = (self.index.get(word, -1) for word in phrase.split(JOINER))

@@ -17,30 +17,32 @@ logger = logging.getLogger(__name__)
 
 DEFAULT_SIZE, PAPER_SIZE = 10_000, 2000
 MAX_WORD_LENGTH = 40
+NEVER_SHOWN = -1e9  # as a word's score
 ENOUGH_WORDS = 100  # a corpus left with fewer keeps its rare words, and then its common ones
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     words: list[str]  # commonest first
-    phrases: list[str]  # those of them that `select` has to join
+    phrases: list[str]  # that `select` joins; or takes out, if they are not among the words
     stems: list[str]  # equal for forms of one word, of which a topic shows only one
     languages: list[str]
 
     def select(self, tokens: Tokens) -> Tokens:
         """The same documents with phrases joined and only our words left, under our numbers."""
-        tokens = join_phrases(tokens, self.phrases)
         index = {word: number for number, word in enumerate(self.words)}
+        tokens = tokens.without([phrase for phrase in self.phrases if phrase not in index])
+        tokens = join_phrases(tokens, [phrase for phrase in self.phrases if phrase in index])
         ids = np.array([index.get(word, -1) for word in tokens.words], np.int32)[tokens.ids]
         return Tokens(self.words, ids, tokens.pointers, tokens.joins).keep(ids >= 0)
 
     def top_words(self, scores: Float[np.ndarray, "topics words"], n: int = 10) -> list[list[str]]:
-        """The `n` best words for each row of scores, with no two forms of one word."""
+        """Up to `n` best words for each row of scores, with no two forms of one word."""
         topics = []
-        for ranking in np.argsort(-np.asarray(scores), axis=1, kind="stable"):
+        for own in np.asarray(scores):
             shown: dict[str, str] = {}
-            for word in ranking:
-                if len(shown) >= n:
+            for word in np.argsort(-own, kind="stable"):
+                if len(shown) >= n or own[word] <= NEVER_SHOWN:
                     break
                 shown.setdefault(self.stems[word], self.words[word])
             topics.append(list(shown.values()))
@@ -75,6 +77,8 @@ def _within_limits(spread: np.ndarray, documents: int, settings: Settings) -> np
 def build_vocabulary(tokens: Tokens, settings: Settings) -> Vocabulary:
     languages = detect_languages(tokens)
     unwanted = _unwanted(tokens, languages, settings)
+    stopped = [] if settings.pretokenized else sorted(entry for entry in unwanted if JOINER in entry)
+    tokens = tokens.without(stopped)
     content = tokens.keep(np.array([word not in unwanted for word in tokens.words], bool)[tokens.ids])
     phrases = find_phrases(content) if not (settings.paper or settings.pretokenized) else []
     terms = join_phrases(content, phrases)
@@ -103,4 +107,4 @@ def build_vocabulary(tokens: Tokens, settings: Settings) -> Vocabulary:
             100 * share,
         )
     stems = words if settings.paper else list(map(stemmer(languages), words))
-    return Vocabulary(words, [phrase for phrase in phrases if phrase in chosen], stems, languages)
+    return Vocabulary(words, [phrase for phrase in phrases if phrase in chosen] + stopped, stems, languages)

@@ -51,7 +51,8 @@ def merge(weights: Weights, columns: Int[np.ndarray, "seeds topics"]) -> Float[n
 
 
 def _shared(first: Sequence[Hashable], second: Sequence[Hashable]) -> float:
-    return len(set(first).intersection(second)) / max(len(first), len(second))
+    longer = max(len(first), len(second))
+    return len(set(first).intersection(second)) / longer if longer else 1.0
 
 
 def topic_stability(seeds: Sequence[WordLists]) -> Float[np.ndarray, " topics"]:
@@ -67,5 +68,5 @@ def word_stability(first: WordLists, second: WordLists) -> float:
     for row, topic in enumerate([*first, *second]):
         held[row, [index[word] for word in topic]] = 1
     ours, theirs = np.split(held, [len(first)])
-    shared = ours @ theirs.T / np.maximum.outer(ours.sum(axis=1), theirs.sum(axis=1))
+    shared = ours @ theirs.T / np.maximum.outer(ours.sum(axis=1), theirs.sum(axis=1)).clip(1)
     return float(shared[linear_sum_assignment(shared, maximize=True)].sum() / max(shared.shape))

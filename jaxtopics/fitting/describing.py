@@ -9,11 +9,12 @@ from scipy import sparse
 from scipy.special import log_softmax
 
 from jaxtopics import guide, metrics, ntm
-from jaxtopics.corpus.tokens import JOINER, Tokens
-from jaxtopics.corpus.vocabulary import Vocabulary
+from jaxtopics.corpus.tokens import JOINER, count_words
+from jaxtopics.corpus.vocabulary import NEVER_SHOWN
 from jaxtopics.ensemble import agreement, align, merge, topic_stability
 from jaxtopics.fitting.documents import Documents
 from jaxtopics.fitting.inference import seed_weights
+from jaxtopics.fitting.preparing import Corpus
 from jaxtopics.fitting.result import Topics
 from jaxtopics.ntm.coherence import Npmi
 from jaxtopics.settings import Settings
@@ -26,6 +27,7 @@ def word_names(topics: list[list[str]]) -> list[str]:
     """Name each topic by its first three words, and by more where that name is taken."""
     names: list[str] = []
     for number, words in enumerate(topics):
+        words = words or ["No common words"]
         options = (", ".join(words[:size]).replace(JOINER, " ") for size in range(3, max(len(words), 3) + 1))
         names.append(next((name for name in options if name not in names), f"{words[0]} ({number})"))
     return names
@@ -39,30 +41,24 @@ class Group(NamedTuple):
     leader: Int[np.ndarray, " topics"]  # the first member's columns, with none left out
 
 
-class Wording(NamedTuple):
-    """What a topic's words are chosen from, and scored on."""
-
-    vocabulary: Vocabulary
-    counts: sparse.csr_array  # of the usable documents, less boilerplate
-    npmi: Npmi | None
-    reference: Tokens
-
-
 def _word_scores(
     beta: Float[np.ndarray, "topics decoded"],
     labels: Int[np.ndarray, " documents"],
-    wording: Wording,
+    counts: sparse.csr_array,
+    npmi: Npmi | None,
     settings: Settings,
 ) -> Float[np.ndarray, "topics words"]:
     if settings.paper:
         return beta
-    salience = guide.salience(wording.counts, labels, len(beta))
+    salience = guide.salience(counts, labels, len(beta))
     decoded = np.pad(log_softmax(beta, axis=1), ((0, 0), (0, salience.shape[1] - beta.shape[1])), "minimum")
     scores = np.where(salience > 0, np.log(salience.clip(1e-30)), UNUSED + decoded).astype(np.float32)
-    if wording.npmi is None:
-        return scores
-    penalty = guide.penalty(wording.counts, len(beta))
-    return np.asarray(guide.refine_words(scores, wording.npmi, settings.balance, penalty))
+    hidden = guide.unsupported(counts, labels, len(beta))
+    if npmi is not None:
+        penalty = guide.penalty(counts, len(beta))
+        refined = guide.refine_words(scores, npmi, settings.balance, penalty)
+        scores = np.where(hidden.any(axis=1, keepdims=True), scores, refined)
+    return np.where(hidden, np.float32(NEVER_SHOWN), scores)
 
 
 def _match(networks: list[ntm.Fitted], config: ntm.Config, documents: Documents, consensus: bool) -> list[Group]:
@@ -91,18 +87,24 @@ def _assign(
 
 
 def describe(
-    networks: list[ntm.Fitted], config: ntm.Config, documents: Documents, wording: Wording, settings: Settings
+    networks: list[ntm.Fitted],
+    config: ntm.Config,
+    documents: Documents,
+    corpus: Corpus,
+    npmi: Npmi | None,
+    settings: Settings,
 ) -> tuple[Topics, list[Topics], Float[np.ndarray, "documents topics"]]:
     """The model's topics, each seed's own, and the documents' weights for the former."""
     groups = _match(networks, config, documents, consensus=not settings.paper and len(networks) > 1)
     weights, labels = _assign(networks, config, documents, groups)
+    counts = count_words(corpus.vocabulary.select(corpus.content))[corpus.usable]
     word_scores = [
-        _word_scores(networks[group.members[0]].params["beta"][group.leader], own, wording, settings)
+        _word_scores(networks[group.members[0]].params["beta"][group.leader], own, counts, npmi, settings)
         for group, own in zip(groups, labels, strict=True)
     ]
-    words = [wording.vocabulary.top_words(scores) for scores in word_scores]
+    words = [corpus.vocabulary.top_words(scores) for scores in word_scores]
     stability = topic_stability(words[-len(networks) :])
-    scored = metrics.evaluate(words, wording.reference, counting=settings.counting, measures=["npmi"])
+    scored = metrics.evaluate(words, corpus.tokens, counting=settings.counting, measures=["npmi"])
     shares = [np.bincount(own, minlength=config.num_topics) / len(own) for own in labels]
     orders = [np.lexsort((group.leader, -own)) for group, own in zip(groups, shares, strict=True)]
     described = [

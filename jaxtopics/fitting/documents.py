@@ -23,6 +23,15 @@ class Documents(NamedTuple):
     counts: sparse.csr_array
     embeddings: Float[np.ndarray, "documents width"] | None
 
+    def among(self, rows: Bool[np.ndarray, " rows"]) -> "Documents":
+        """Those in some of the input's rows."""
+        kept = rows[self.usable]
+        if kept.all():
+            return self
+        return Documents(
+            self.usable & rows, self.counts[kept], None if self.embeddings is None else self.embeddings[kept]
+        )
+
     def spread(self, weights: Float[np.ndarray, "documents topics"]) -> Float[np.ndarray, "rows topics"]:
         """One row for each input row: zeros where there was no usable text."""
         if self.usable.all():

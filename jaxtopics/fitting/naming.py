@@ -3,14 +3,21 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
-from jaxtyping import Int
+from jaxtyping import Float, Int
 
 from jaxtopics.corpus.language import stemmer, stop_words
 from jaxtopics.corpus.tokens import JOINER, Tokens, split_text
+from jaxtopics.fitting.preparing import Corpus
+from jaxtopics.fitting.repeats import non_answer_name
+from jaxtopics.fitting.result import Topics
+from jaxtopics.metrics import main_topics
+from jaxtopics.settings import Settings
 from jaxtopics.titlepath import Labeler
 
+DOCUMENTS = 600  # in all, that are labelled
 PHRASES = 6  # from each document
 MAX_WORDS = 4
 PHRASE, NAME = 2.7, 1.5  # how much several words are preferred to one; a proper name is seldom a whole theme
@@ -30,14 +37,13 @@ def _fit(documents: np.ndarray, labels: np.ndarray, topic: int) -> float:
     return coverage**0.8 * precision**0.8
 
 
-def name_topics(
+def _phrase_names(
     typical: list[list[str]],
     top_words: list[list[str]],
-    fallbacks: list[str],
     tokens: Tokens,
     labels: Int[np.ndarray, " documents"],
-    unwanted: Sequence[str] = (),
-) -> list[str]:
+    unwanted: Sequence[str],
+) -> dict[int, str]:
     """Distinct names. A good one is near many titles, common in its topic, rare outside it, and in its words."""
     stem, ignored = stemmer(["en"]), stop_words("en")
     banned = {JOINER.join(split_text(entry)) for entry in unwanted}
@@ -74,4 +80,21 @@ def name_topics(
         if merit > 0 and topic not in names and key not in taken:
             names[topic] = spelling[0].upper() + spelling[1:] if spelling.split()[0].islower() else spelling
             taken.add(key)
-    return [names.get(topic, fallback) for topic, fallback in enumerate(fallbacks)]
+    return names
+
+
+def name_topics(
+    topics: Topics,
+    typical: list[list[int]],
+    weights: Float[np.ndarray, "rows topics"],
+    corpus: Corpus,
+    settings: Settings,
+) -> list[str]:
+    """A topic keeps the name made of its words where the labeler cannot read the text, or finds no phrase."""
+    shown, labels = corpus.vocabulary.top_words(topics.word_scores), main_topics(weights)
+    names = {k: non_answer_name(compress(corpus.texts, labels == k)) for k, words in enumerate(shown) if not words}
+    if not settings.paper and corpus.vocabulary.languages == ["en"]:
+        each = max(5, DOCUMENTS // len(typical))
+        examples = [[corpus.texts[row] for row in rows[:each] if k not in names] for k, rows in enumerate(typical)]
+        names |= _phrase_names(examples, shown, corpus.content, labels, settings.stop_words)
+    return [names.get(k) or name for k, name in enumerate(topics.names)]

@@ -9,19 +9,17 @@ from typing import Any
 
 import jax
 
-from jaxtopics import __version__, metrics
-from jaxtopics.corpus import Tokens
-from jaxtopics.corpus.boilerplate import without_boilerplate
+from jaxtopics import __version__
 from jaxtopics.corpus.texts import as_texts
-from jaxtopics.corpus.tokens import count_words, tokenize
-from jaxtopics.corpus.vocabulary import Vocabulary, build_vocabulary
 from jaxtopics.errors import require
-from jaxtopics.fitting.describing import Wording, describe
-from jaxtopics.fitting.documents import Documents, usable_rows
+from jaxtopics.fitting.describing import describe
+from jaxtopics.fitting.documents import Documents
 from jaxtopics.fitting.embeddings import Scaling, choose_encoder, embed
 from jaxtopics.fitting.given import given_embeddings
+from jaxtopics.fitting.naming import name_topics
 from jaxtopics.fitting.planning import check_size, make_plan
-from jaxtopics.fitting.result import Result, Topics, network_config
+from jaxtopics.fitting.preparing import prepare
+from jaxtopics.fitting.result import Result, network_config
 from jaxtopics.fitting.training import train
 from jaxtopics.fitting.typical import KEPT, typical_rows
 from jaxtopics.fitting.weighing import Weighed
@@ -29,27 +27,6 @@ from jaxtopics.progress import timed
 from jaxtopics.settings import Settings
 
 logger = logging.getLogger(__name__)
-
-NAMING_DOCUMENTS = 600  # in all, to name topics from
-
-
-def _named(
-    topics: Topics,
-    typical: list[list[int]],
-    weighed: Weighed,
-    tokens: Tokens,
-    vocabulary: Vocabulary,
-    settings: Settings,
-) -> Topics:
-    """With names from title paths, where the labeler can read the text."""
-    if settings.paper or vocabulary.languages != ["en"]:
-        return topics
-    from jaxtopics.fitting.naming import name_topics
-
-    each = max(5, NAMING_DOCUMENTS // len(typical))
-    examples = [[weighed.texts[row] for row in rows[:each]] for rows in typical]
-    shown, labels = vocabulary.top_words(topics.word_scores), metrics.main_topics(weighed.weights)
-    return replace(topics, names=name_topics(examples, shown, topics.names, tokens, labels, settings.stop_words))
 
 
 def fit_topics(
@@ -62,11 +39,8 @@ def fit_topics(
     require(len(set(filter(str.strip, texts))) > 1, "There is 1 distinct document, and topics need at least 2.")
     given = given_embeddings(given, texts, settings)
     with timed(seconds, "vocabulary"):
-        tokens = tokenize(texts, settings.pretokenized)
-        vocabulary = build_vocabulary(tokens, settings)
-        terms = vocabulary.select(tokens)
-        counts = count_words(terms)
-    usable = usable_rows(texts, counts, settings)
+        corpus = prepare(texts, settings)
+    vocabulary, usable = corpus.vocabulary, corpus.usable
     kept = list(compress(texts, usable))
     distinct = len(set(kept))
     check_size(settings, distinct, len(kept), len(vocabulary.words), given)
@@ -80,21 +54,20 @@ def fit_topics(
             embeddings, cut = embed(kept, encoder, settings) if given is None else (given, 0)
             scaling = Scaling.of(embeddings, settings)
             scaling.apply(embeddings)
-    documents = Documents(usable, counts[usable], embeddings)
+    documents = Documents(usable, corpus.counts[usable], embeddings)
 
-    plan = make_plan(documents, terms, distinct, settings, seconds)
+    lessons = documents.among(corpus.learned)
+    plan = make_plan(corpus, lessons, distinct, settings, seconds)
     config = network_config(settings, plan.num_topics)
     with timed(seconds, "training"):
-        trained = train(documents, plan, config, settings, resume_dir)
+        trained = train(lessons, plan, config, settings, resume_dir)
         seeds, networks = list(trained), list(trained.values())
     with timed(seconds, "topics"):
-        content = tokens if settings.paper or settings.pretokenized else without_boilerplate(tokens)
-        wording = Wording(vocabulary, count_words(vocabulary.select(content))[usable], plan.npmi, tokens)
-        topics, seed_topics, weights = describe(networks, config, documents, wording, settings)
-        weighed = Weighed(texts, counts, documents.spread(weights))
+        topics, seed_topics, weights = describe(networks, config, documents, corpus, plan.npmi, settings)
+        weighed = Weighed(texts, corpus.counts, documents.spread(weights))
         typical = typical_rows(*weighed, topics.word_scores, KEPT)
     with timed(seconds, "names"):
-        topics = _named(topics, typical, weighed, content, vocabulary, settings)
+        topics = replace(topics, names=name_topics(topics, typical, weighed.weights, corpus, settings))
 
     record = {
         "versions": {"jaxtopics": __version__} | {name: version(name) for name in ("jax", "flax", "optax", "numpy")},

@@ -9,9 +9,10 @@ import numpy as np
 from scipy import sparse
 
 from jaxtopics import devices, guide, metrics, ntm
-from jaxtopics.corpus import Tokens
 from jaxtopics.errors import require
 from jaxtopics.fitting.documents import Documents
+from jaxtopics.fitting.preparing import Corpus
+from jaxtopics.fitting.repeats import non_answers
 from jaxtopics.ntm.coherence import Npmi
 from jaxtopics.progress import timed
 from jaxtopics.settings import Settings
@@ -55,12 +56,16 @@ def decoded_words(counts: sparse.csr_array, topics: int) -> int:
     return min(counts.shape[1], max(DECODED, DECODED_FOR_EACH_TOPIC * topics, enough))
 
 
-def make_plan(documents: Documents, terms: Tokens, distinct: int, settings: Settings, seconds: dict) -> Plan:
+def make_plan(corpus: Corpus, documents: Documents, distinct: int, settings: Settings, seconds: dict) -> Plan:
+    """`documents` are those to train on."""
+    alike = non_answers(corpus.texts, corpus.counts)[documents.usable]
     counts, curve = documents.counts, None
     topics = settings.num_topics if isinstance(settings.num_topics, int) else None
-    cooccurrence = cache(lambda: metrics.count_cooccurrence(terms, settings.counting))
+    cooccurrence = cache(lambda: metrics.count_cooccurrence(corpus.terms, settings.counting))
     neighbourhood = cache(
-        lambda: guide.Neighbourhood.of(counts if documents.embeddings is None else documents.embeddings, topics)
+        lambda: guide.Neighbourhood.of(
+            counts if documents.embeddings is None else documents.embeddings, topics
+        ).joining(alike)
     )
 
     @cache

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Bool, Float, Int
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
@@ -94,6 +94,12 @@ class Neighbourhood(NamedTuple):
         for _ in range(HOPS):
             positions = normalize(averaging @ positions, copy=False)
         return cls(neighbours, positions)
+
+    def joining(self, documents: Bool[np.ndarray, " documents"]) -> Self:
+        """Move some documents to one position, in place, so that no clustering parts them."""
+        if documents.any():
+            self.positions[documents] = normalize(self.positions[documents].mean(axis=0, keepdims=True))
+        return self
 
 
 def _thin(mixtures: sparse.csr_array) -> sparse.csr_array:

@@ -7,7 +7,7 @@ is in a topic, and its ranking is noisy. Counting the topic's documents is stead
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Bool, Float, Int
 from scipy import sparse
 
 from jaxtopics import ntm
@@ -19,6 +19,7 @@ MIN_PENALTY, MAX_PENALTY = 6.0, 30.0  # on W_D, against log-salience
 AMPLE_WORDS = 8000  # for each topic
 FLATNESS = 0.15  # scales the scores that W_D sees, so that all the shown words count nearly alike
 ROUNDS = 5
+MIN_CURT, SUPPORT = 10, 0.2  # documents; and a share of the uses of a curt topic's commonest answer
 
 
 def salience(
@@ -28,6 +29,19 @@ def salience(
     uses = (membership(labels, topics) @ counts.sign()).toarray()
     within = uses / uses.sum(axis=1, keepdims=True).clip(1)
     return within * np.log1p(within * uses.sum() / uses.sum(axis=0).clip(1))
+
+
+def unsupported(
+    counts: sparse.csr_array, labels: Int[np.ndarray, " documents"], topics: int
+) -> Bool[np.ndarray, "topics words"]:
+    """In a topic of answers such as "None" or "good", the words that only its few stray documents use."""
+    members, terms = membership(labels, topics), np.diff(counts.indptr)
+    sizes = members.sum(axis=1)
+    curt = (sizes >= MIN_CURT) & (2 * (members @ (terms <= 1)) > sizes)
+    uses = (members[curt] @ counts.sign()).toarray()
+    found = np.zeros((topics, counts.shape[1]), bool)
+    found[curt] = uses < SUPPORT * np.maximum(uses.max(axis=1, initial=0), members[curt] @ (terms == 0))[:, None]
+    return found
 
 
 def penalty(counts: sparse.csr_array, topics: int) -> float:

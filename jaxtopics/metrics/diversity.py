@@ -8,14 +8,15 @@ import numpy as np
 def topic_uniqueness(topics: Sequence[Sequence[str]]) -> float:
     """TU: the share of all the topics' words that are distinct."""
     words = [word for topic in topics for word in topic]
-    return len(set(words)) / len(words)
+    return len(set(words)) / max(1, len(words))
 
 
 def inverted_rbo(topics: Sequence[Sequence[str]], persistence: float = 0.9) -> float:
     """I-RBO: 1 - the mean extrapolated rank-biased overlap (Webber et al. 2010) over pairs of topics.
 
-    Topics of unequal length are compared down to the shortest.
+    Topics of unequal length are compared down to the shortest, leaving out any with no words.
     """
+    topics = [topic for topic in topics if len(topic)]
     if len(topics) < 2:
         return 1.0
     depth = min(map(len, topics))

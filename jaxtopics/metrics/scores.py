@@ -1,10 +1,12 @@
 """Every score for one model's topics, or for many models' at once."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from jaxtopics.corpus.texts import iter_texts
 from jaxtopics.corpus.tokens import JOINER, Tokens, normalize, split_text, tokenize
@@ -46,12 +48,14 @@ def evaluate(
         or a list of such dicts, for many models.
     """
     shape = "Pass a list of words for each topic, or one such list for each model."
-    require(len(topics) and all(len(topic) and not isinstance(topic, str) for topic in topics), shape)
+    require(isinstance(topics, Sequence | np.ndarray), shape)
+    require(all(isinstance(topic, Collection) and not isinstance(topic, str) for topic in topics), shape)
+    require(any(map(len, topics)), shape)
     require(set(measures) <= MEASURES.keys(), f"The measures are {', '.join(MEASURES)}.")
     require(top_n >= 2, f"top_n must be 2 or more, not {top_n}.")
-    many = not isinstance(topics[0][0], str)
+    many = not isinstance(next(chain(*topics)), str)
     models = [[list(dict.fromkeys(topic))[:top_n] for topic in model] for model in (topics if many else [topics])]
-    require(all(topic and all(isinstance(word, str) for word in topic) for topic in chain(*models)), shape)
+    require(all(map(any, models)) and all(isinstance(word, str) for word in chain(*chain(*models))), shape)
 
     counted = list(chain(*models))
     if not isinstance(reference, Tokens):

@@ -39,6 +39,8 @@ def decode(
     beta: Float[Array, "topics words"], theta: Float[Array, "documents topics"]
 ) -> Float[Array, "documents words"]:
     """Each document's log-probability for each word, normalised by this batch's statistics."""
+    if theta.ndim != 2:
+        raise ValueError("theta must be [documents, topics]: batch norm needs the whole batch.")
     centred, scale = _batch_norm(beta, theta)
     return jax.nn.log_softmax(centred * scale[None])
 

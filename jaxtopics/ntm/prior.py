@@ -17,14 +17,14 @@ class Gaussian(NamedTuple):
         return jnp.exp(self.log_variance)
 
 
-def laplace_prior(alpha: Float[Array, " topics"]) -> Gaussian:
+def laplace_prior(alpha: Float[Array, "*batch topics"]) -> Gaussian:
     """The Laplace approximation of Dirichlet(alpha) in the softmax basis (Srivastava and Sutton 2017).
 
     mean_k = log a_k - mean(log a), and variance_k = (1 - 2/K) / a_k + sum(1/a) / K^2.
     """
-    topics = len(alpha)
-    variance = (1 - 2 / topics) / alpha + jnp.sum(1 / alpha) / topics**2
-    return Gaussian(jnp.log(alpha) - jnp.log(alpha).mean(), jnp.log(variance))
+    topics = jnp.shape(alpha)[-1]
+    variance = (1 - 2 / topics) / alpha + jnp.sum(1 / alpha, axis=-1, keepdims=True) / topics**2
+    return Gaussian(jnp.log(alpha) - jnp.log(alpha).mean(axis=-1, keepdims=True), jnp.log(variance))
 
 
 def kl_divergence(posterior: Gaussian, prior: Gaussian) -> Float[Array, " documents"]:

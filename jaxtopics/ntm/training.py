@@ -32,7 +32,8 @@ class Fitted(NamedTuple):
 
 
 def _adam(hyper: Hyper) -> optax.GradientTransformation:
-    return optax.adam(hyper.learning_rate, hyper.beta1, hyper.beta2)
+    """`eps_root` is too small to change a step, and keeps gradients through training finite."""
+    return optax.adam(hyper.learning_rate, hyper.beta1, hyper.beta2, eps_root=1e-32)
 
 
 def init(

@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Sequence
 from datetime import date, time
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ logger = logging.getLogger(__name__)
 Row = dict[str, str]
 SAMPLE = 200  # rows that guesses rest on
 TEXT = "text"  # the usual name of the text column, and that of a file that has no columns
+FAMILIAR = frozenset("text texts comment comments review reviews answer response feedback body message".split())
 
 
 class Nested(str):
@@ -24,7 +26,9 @@ class Nested(str):
 def as_cell(value: Any) -> str:
     """A typed value from JSON, Parquet or a workbook, as text."""
     if isinstance(value, dict | list):
-        return Nested(json.dumps(value, ensure_ascii=False, default=str))
+        return Nested(
+            json.dumps(value, ensure_ascii=False, default=lambda x: float(x) if isinstance(x, Decimal) else str(x))
+        )
     if isinstance(value, bytes):  # how some databases write text to Parquet
         return value.decode(errors="backslashreplace")
     if isinstance(value, bool):
@@ -38,6 +42,10 @@ def fold(name: str) -> str:
 
 def is_text_name(name: str, wanted: str | None) -> bool:
     return fold(name) == fold(wanted or TEXT)
+
+
+def is_familiar(name: str) -> bool:
+    return fold(name) in FAMILIAR
 
 
 def find_column(columns: Sequence[str], wanted: str, path: Path) -> str:
@@ -61,8 +69,11 @@ def choose_column(columns: Sequence[str], sample: Sequence[Row], wanted: str | N
         return sum(sum(map(str.isalpha, cell)) for cell in cells if " " in cell.strip() or not cell.isascii())
 
     best, *rest = sorted(columns, key=prose, reverse=True) or [""]
+    starts_late = any(is_familiar(name) and not any(row.get(name) for row in sample) for name in rest)
     require(
-        columns and not any(prose(best) <= 3 * prose(name) for name in rest[:1]),
+        columns
+        and not any(prose(best) <= 3 * prose(name) for name in rest[:1])
+        and (is_familiar(best) or not starts_late),
         f"Choose the text column of {path} with --text_column. Its columns are: {', '.join(map(repr, columns))}.",
     )
     logger.info("Reading the column %r of %s.", best, path)

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from jaxtopics.corpus.texts import MAX_CHARACTERS
 from jaxtopics.errors import InputError
-from jaxtopics.readers.columns import SAMPLE, Row, is_text_name
-from jaxtopics.readers.header import PREAMBLE, is_document, named_rows
+from jaxtopics.readers.columns import SAMPLE, Row, is_familiar, is_text_name
+from jaxtopics.readers.grid import named_rows
+from jaxtopics.readers.header import PREAMBLE, is_document
 from jaxtopics.settings import Reading
 
 SEPARATORS = ",;\t|"
@@ -50,8 +51,15 @@ def _is_quoted(lines: list[str]) -> bool:
     return len({line.count("\t") for line in rows}) > 1 or any(line.rstrip("\r\n").endswith('\t"') for line in rows)
 
 
-def _holds_rows(cell: str, columns: int) -> bool:
-    return cell.count("\t") == cell.count("\n") * (columns - 1) > 0 and len(cell) > 40
+def _holds_rows(cells: list[str], separator: str) -> bool:
+    """Whether a cell has the row with the next number in it, or whole rows of tabs."""
+    following = f"\n{int(cells[0]) + 1}{separator}" if cells[0].isdecimal() and len(cells[0]) < 20 else NONE
+    return any(
+        following in cell
+        or (separator == "\t" and cell.count("\t") == cell.count("\n") * (len(cells) - 1) and len(cell) > 40)
+        for cell in cells
+        if "\n" in cell
+    )
 
 
 def _numbered(lines: Iterable[str], path: Path, separator: str, dialect: dict) -> Iterator[tuple[int, list[str]]]:
@@ -59,21 +67,26 @@ def _numbered(lines: Iterable[str], path: Path, separator: str, dialect: dict) -
     line = 1
     try:
         for cells in reader:
-            if separator == "\t" and len(cells) > 1 and any(_holds_rows(cell, len(cells)) for cell in cells):
+            if reader.line_num > line and len(cells) > 1 and _holds_rows(cells, separator):
                 raise csv.Error("a quote seems to swallow the rows below it")
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"The row at line {line} of {path} cannot be read ({error}). A quoted cell must end with its quote, "
+            f"The row at line {line} of {path} cannot be read ({str(error).replace(NONE, ',')}). "
+            "A quoted cell must end with its quote, "
             'and a quote inside it is written "".'
         ) from error
 
 
-def has_tab_header(lines: list[str]) -> bool:
-    """Whether the first lines of a text file are a table, as Excel saves under `.txt`."""
+def has_header(lines: list[str]) -> bool:
+    """Whether a text file is a table: with names between tabs, as Excel saves `.txt`, or a usual name among others."""
     first, *rest = [line.split("\t") for line in lines]
-    named = len(first) > 1 and all(cell.strip()[:1].isalpha() for cell in first) and not is_document(first, rest)
+    if len(first) == 1:
+        names = [name.strip('"\r\n') for name in re.split("[,;]", lines[0])]
+        return len(names) > 1 and any(map(is_familiar, names)) and not any(name.startswith(" ") for name in names)
+    short = all(cell.strip()[:1].isalpha() and len(cell.split()) <= 2 for cell in first[not first[0] :])
+    named = (short or any(map(is_familiar, first))) and not is_document(first, rest)
     return named and 2 * sum(len(cells) == len(first) for cells in rest) > len(rest)
 
 

@@ -19,7 +19,8 @@ def suffix(path: Path) -> str:
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     """Lines with their endings. `-` is standard input. Without `encoding`, the text is UTF-8, -16 or -32."""
-    require(str(path) == "-" or (path.exists() and not path.is_dir()), f"There is no file {path}.")
+    require(str(path) == "-" or path.exists(), f"There is no file {path}.")
+    require(not path.is_dir(), f"{path} is a folder, where a file is needed.")
     number = 0
     try:
         opener: Any = gzip.open if path.suffix.lower() == ".gz" else open

@@ -9,9 +9,9 @@ from pathlib import Path
 from jaxtopics.errors import InputError, require
 from jaxtopics.folders import written_below
 from jaxtopics.readers.columns import SAMPLE, TEXT, Nested, Row, choose_column, is_text_name
-from jaxtopics.readers.delimited import delimited_rows, has_tab_header
+from jaxtopics.readers.delimited import delimited_rows, has_header
 from jaxtopics.readers.lines import read_lines, suffix
-from jaxtopics.readers.records import json_lines_rows, json_rows, parquet_rows
+from jaxtopics.readers.records import json_lines_rows, json_rows, line_records, parquet_rows
 from jaxtopics.readers.workbooks import workbook_rows
 from jaxtopics.settings import Reading
 
@@ -22,10 +22,16 @@ OTHER_FORMATS = (".pdf", ".doc", ".docx", ".zip", ".npy", ".pkl", ".bz2", ".xz",
 
 
 def _text_file(path: Path, options: Reading) -> Iterator[Row]:
-    """A document on each line, unless the flags or a header with tabs show it to be a table."""
+    """A document on each line, unless the flags or the first line show it to be a table."""
     lines = read_lines(path, options.encoding)
     head = list(islice(lines, SAMPLE))
-    if head and not options.format and (has_tab_header(head) or not is_text_name(TEXT, options.text_column)):
+    if head and not options.format and head[0].startswith('{"') and head[0].rstrip().endswith("}"):
+        return line_records(chain(head, lines), path)
+    if (
+        head
+        and not options.format
+        and (options.header or has_header(head) or not is_text_name(TEXT, options.text_column))
+    ):
         return delimited_rows(chain(head, lines), path, options)
     return ({TEXT: line.rstrip("\r\n")} for line in chain(head, lines))
 
@@ -94,7 +100,8 @@ def read_table(path: str | Path, options: Reading | None = None) -> Table:
     require(str(path) == "-" or path.exists(), f"There is no file or folder {path}.")
     kind = f".{options.format}" if options.format else suffix(path)
     require(kind not in OTHER_FORMATS, f"jaxtopics does not read {kind} files. Save {path} as text, CSV or XLSX.")
-    rows = (_folder if path.is_dir() else READERS.get(kind, _text_file))(path, options)
+    reader = READERS.get(kind, _text_file)
+    rows = (_folder if path.is_dir() and reader is not parquet_rows else reader)(path, options)
     head = list(islice(rows, SAMPLE))
     require(head, f"{path} has no rows.")
     columns = list(dict.fromkeys(chain(*head)))

@@ -24,6 +24,8 @@ def _has_words_column(path: Path) -> bool:
 
 def _words(line: str) -> list[str]:
     """Spaces separate words where no comma or semicolon does."""
+    if line.lstrip().startswith(("['", '["')):  # a list, as Python prints it
+        line = re.sub(r"""^\s*\[['"]|['"]\]\s*$|['"](?=,)|(?<=, )['"]""", "", line)
     parts = re.split("[,;]", line) if re.search("[,;]", line) else line.split()
     return [word.strip() for word in parts if word.strip()]
 

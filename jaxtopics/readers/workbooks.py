@@ -6,13 +6,15 @@ from itertools import chain
 from pathlib import Path
 
 from jaxtopics.errors import InputError, require
-from jaxtopics.readers.columns import Row, as_cell, is_text_name
-from jaxtopics.readers.header import PREAMBLE, named_rows
+from jaxtopics.readers.columns import Row, as_cell, is_familiar, is_text_name
+from jaxtopics.readers.grid import named_rows
+from jaxtopics.readers.header import PREAMBLE
 from jaxtopics.settings import Reading
 
 logger = logging.getLogger(__name__)
 
 Sheet = list[list]
+NOTE_CELLS = 5
 
 
 def _with_documents(sheets: dict[str, Sheet], wanted: str | None) -> list[str]:
@@ -25,8 +27,13 @@ def _with_documents(sheets: dict[str, Sheet], wanted: str | None) -> list[str]:
     largest = max(sheets, key=lambda name: len(cells[name]), default="")
 
     def is_note(name: str) -> bool:
-        small = len(sheets[name]) <= PREAMBLE and 3 * len(cells[name]) <= len(cells[largest])
-        return name != largest and small and set(cells[name][:1]).isdisjoint(cells[largest])
+        small = len(sheets[name]) <= PREAMBLE and len(cells[name]) <= NOTE_CELLS
+        return (
+            name != largest
+            and small
+            and not any(map(is_familiar, cells[name]))
+            and set(cells[name][:1]).isdisjoint(cells[largest])
+        )
 
     return [name for name in sheets if not is_note(name)]
 

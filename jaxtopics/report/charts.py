@@ -1,13 +1,16 @@
 """The numbers behind the page's map, curve and table of groups."""
 
+import re
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 import numpy as np
 from jaxtyping import Float, Int
 
 WIDTH, HEIGHT = 640, 480  # of the map
 MAX_GROUPS = 24
+_DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})")
 
 
 class Map(NamedTuple):
@@ -49,23 +52,29 @@ class Groups(NamedTuple):
     shares: Float[np.ndarray, "topics groups"]  # each column sums to 1
 
 
+def _places(values: Collection[str]) -> dict[str, Any]:
+    """A key to sort by, for those values that are numbers or dates, if most are."""
+    numbers = {value: float(value) for value in values if re.fullmatch(r"[+-]?\d+(\.\d+)?(e[+-]?\d+)?", value)}
+    iso = {value: value for value in values if re.match(r"\d{4}[-/]\d\d", value)}
+    parts = {value: [*map(int, found.groups())] for value in values if (found := _DATE.match(value))}
+    # Day and month can be told apart only if one of them passes 12 somewhere.
+    days = [side for side in (0, 1) if any(date[side] > 12 for date in parts.values())]
+    dates = {
+        value: (date[2], date[1 - day], date[day]) for value, date in parts.items() for day in days if len(days) == 1
+    }
+    kinds: list[dict[str, Any]] = [numbers, iso, dates]
+    return next((kind for kind in kinds if 2 * len(kind) > len(values)), {})
+
+
 def _group_names(values: list[str]) -> dict[str, str]:
     """Each value's group, in the order shown. Many numbers become ranges; the rarest of many labels, "(others)"."""
     uses = Counter(value for value in values if value)
-    try:
-        ordered, ranged = sorted(uses, key=float), True
-    except ValueError:
-        ordered = sorted(uses)
-        ranged = all(value[:4].isdigit() and value[4:5] == "-" for value in ordered)  # ISO dates
-    if ranged:
-        ranges = np.array_split(
-            np.array(ordered, object), max(1, min(len(ordered), MAX_GROUPS if len(ordered) <= MAX_GROUPS else 12))
-        )
-        groups = {value: f"{run[0]}–{run[-1]}" if len(run) > 1 else value for run in ranges for value in run}
-    else:
-        common = dict(uses.most_common(MAX_GROUPS))
-        groups = {value: value for value in ordered if value in common}
-        groups |= {value: "(others)" for value in ordered if value not in common}
+    places = _places(uses)
+    ordered = np.array(sorted(places, key=places.__getitem__), object)
+    ranges = np.array_split(ordered, max(1, len(ordered) if len(ordered) <= MAX_GROUPS else 12))
+    groups = {value: f"{run[0]}–{run[-1]}" if len(run) > 1 else value for run in ranges for value in run}
+    labels = [value for value, _ in uses.most_common() if value not in places]
+    groups |= {value: value for value in sorted(labels[:MAX_GROUPS])} | dict.fromkeys(labels[MAX_GROUPS:], "(others)")
     return groups | ({"": "(blank)"} if "" in values else {})
 
 

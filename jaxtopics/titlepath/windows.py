@@ -40,6 +40,9 @@ class WindowCutter:
         self.opening, self.closing = tokenizer.encode("").ids
         self.pieces = lru_cache(100_000)(self._pieces)
 
+    def __reduce__(self) -> tuple:
+        return WindowCutter, (self.tokenizer,)
+
     def _pieces(self, form: str) -> tuple[list[int], int]:
         ids = self.tokenizer.encode(form[:200], add_special_tokens=False).ids
         return ids[:MAX_PIECES] or [self.closing], _case(form)

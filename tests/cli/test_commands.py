@@ -104,6 +104,7 @@ def test_a_killed_fit_leaves_the_earlier_model_and_resumes_to_the_same_result(co
         ("fit in.csv --text_column=body --num_topics=999", "Lower --num_topics"),
         ("fit in.csv --text_column=body --embeddings=in.csv", "numpy.save"),
         ("fit in.csv --text_column=body --out=in.csv", "is a file"),
+        ("fit in.csv --stop_words=absent.txt", "no file absent.txt"),
         ("fit in.csv --num_topic=3", "Did you mean --num_topics?"),
         ("fit in.csv --epochs=ten", "--epochs must be a whole number"),
         ("fit", "Usage: jaxtopics fit INPUT"),

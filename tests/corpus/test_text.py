@@ -3,6 +3,7 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
+import pyarrow
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
@@ -52,6 +53,10 @@ def test_cells_are_read_by_position():
     assert as_texts(pd.DataFrame({"text": ["a", "b"]})) == ["a", "b"]
 
 
+def test_arrow_s_nulls_are_blank():
+    assert as_texts(pyarrow.chunked_array([["red", None]])) == ["red", ""]
+
+
 def test_counts_equal_scikit_learn_s(planted):
     tokens = tokenize(["", *planted.texts], pretokenized=True)
     expected = CountVectorizer(analyzer=str.split, vocabulary=tokens.words).transform(["", *planted.texts])
@@ -70,6 +75,14 @@ def test_the_vocabulary_has_phrases_and_no_stop_words():
     words = build_vocabulary(tokenize(sentences()[0]), Settings(stop_words=("Garlic", "olive oil"))).words
     assert {"credit_card", "referee"} <= set(words)
     assert not {"the", "garlic", "olive_oil", "credit"} & set(words)
+
+
+def test_a_stop_phrase_goes_whole_and_its_words_stay_elsewhere():
+    tokens = tokenize(["Bank of America fees", "bank of america queues", "a river bank", "south america"])
+    vocabulary = build_vocabulary(tokens, Settings(stop_words=("Bank of America",)))
+    assert [
+        vocabulary.words[i] for i in vocabulary.select(tokens).ids
+    ] == "fees queues river bank south america".split()
 
 
 def test_pretokenized_keeps_every_token():

@@ -77,6 +77,17 @@ def test_stored_statistics_are_those_of_the_corpus(corpus):
     np.testing.assert_allclose(stored.mean, jax.jit(ntm.encode)(params, whole, config).mean, atol=1e-3)
 
 
+def test_training_has_a_gradient_in_its_learning_rate():
+    data = ntm.make_data(np.eye(8, 10), batch_size=4)  # two words never occur
+
+    def loss(rate):
+        return ntm.fit(jax.random.key(0), data, ntm.Config(3, hidden_sizes=(4,)), ntm.Hyper(rate), epochs=2).losses[-1]
+
+    value_and_slope = jax.jit(jax.value_and_grad(loss))
+    (low, _), (_, slope), (high, _) = map(value_and_slope, (0.001, 0.002, 0.003))
+    assert float(slope) == pytest.approx(float(high - low) / 0.002, rel=0.1)
+
+
 def test_steps_raise_the_elbo(corpus):
     batch, config, key = ntm.Batch(jnp.asarray(corpus[0].toarray())), ntm.Config(4), jax.random.key(0)
     state, step, elbo = jax.jit(ntm.init)(key, batch, config), jax.jit(ntm.step), jax.jit(ntm.elbo)

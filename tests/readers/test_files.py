@@ -47,6 +47,16 @@ def texts(table):
         ("hint.csv", "sep=;\n" + as_csv(delimiter=";")),
         ("title.csv", "Survey of 2024\n\n" + as_csv()),
         ("padded_title.csv", "Survey of 2024;\n;\n" + as_csv(delimiter=";")),
+        ("facts.csv", "Report:,Survey\nDate:,3 May\n" + as_csv()),
+        ("dated_title.csv", "Survey,,Exported on Monday\n" + as_csv()),
+        (
+            "qualtrics.csv",
+            as_csv([{"id": "Your id", "comment": "Tell us"}, dict.fromkeys(ROWS[0], '{"ImportId":"x"}'), *ROWS]),
+        ),
+        ("misnamed.txt", as_csv()),
+        ("lines.txt", "\n".join(map(json.dumps, ROWS))),
+        ("split.json", pd.DataFrame(ROWS).to_json(orient="split")),
+        ("described.json", json.dumps({"text": "An export", "comments": ROWS})),
         ("blank_rows.csv", as_csv().replace("8,NA\n", "\n8,NA\n,\n") + "\n\n"),
         ("empty_column.csv", as_csv(lineterminator=",\n")),
         ("zipped.csv.gz", gzip.compress(as_csv().encode())),
@@ -87,6 +97,21 @@ def test_a_second_sheet_of_documents_is_never_passed_over_however_small(tmp_path
         read_table(tmp_path / "book.xlsx", Reading(text_column=column))
 
 
+def test_a_folder_of_parquet_files(tmp_path):
+    pd.DataFrame(ROWS).assign(part=list("aabb")).to_parquet(tmp_path / "a.parquet", partition_cols=["part"])
+    assert texts(read_table(tmp_path / "a.parquet")) == [row["comment"] for row in ROWS]
+
+
+def test_other_cells_come_through(tmp_path):
+    assert list(read(tmp_path, "a.csv", "a,a,a (2),text\n1,2,3,red\n").rows)[0] == {
+        "a": "1",
+        "a (2)": "2",
+        "a (2) (2)": "3",
+        "text": "red",
+    }
+    assert next(read(tmp_path, "a.jsonl", '{"text": "red", "n": {"a": [1, 2.5]}}').rows)["n"] == '{"a": [1, 2.5]}'
+
+
 def test_a_folder(tmp_path):
     (tmp_path / "sub").mkdir()
     for name, text in {"b.txt": "two\r\nlines", "sub/a.md": "one", ".hidden.txt": "no"}.items():
@@ -117,7 +142,14 @@ def test_a_folder(tmp_path):
         ("a.txt", "1\tred fox\n2\tblue whale\n", ["1\tred fox", "2\tblue whale"]),
         ("a.csv", "What did you think of it?\nit was far too cold\n", ["it was far too cold"]),
         ("a.csv", "#,Tell us about your visit\n1,too cold\n2\n", ["too cold", ""]),
-        ("a.json", '{"text": "red fox", "tags": ["x", "y"]}', ["red fox"]),
+        ("a.csv", "Survey,\nid,said\n1,\n2,\n3,\n4,\n5,red fox\n", ["", "", "", "", "red fox"]),
+        ("a.csv", ",Survey,\n,id,said\n,1,red fox\n", ["red fox"]),
+        ("a.csv", "Anything else?\nred\nblue\nFeedback\ngreen\n", ["red", "blue", "Feedback", "green"]),
+        ("a.txt", "spam\tWin big now\nham\tSee you\n", ["spam\tWin big now", "ham\tSee you"]),
+        ("a.csv", ",,said\na,1,red fox\nb,2,blue whale\n", ["red fox", "blue whale"]),
+        ("a.csv", "id,said,\n1,red fox,x\n2,blue whale,x\n", ["red fox", "blue whale"]),
+        ("a.csv", "id,kind,said\n1,comment,red fox\n2,post,blue whale\n", ["red fox", "blue whale"]),
+        ("a.json", '{"body": "red fox", "tags": ["x", "y"]}', ["red fox"]),
         ("a.jsonl", '{"tags": ["a long tag", "and another"], "said": "red fox"}', ["red fox"]),
         ("a.json", '["red", null, 1.50]', ["red", "", "1.50"]),
     ],
@@ -136,7 +168,9 @@ def test_any_table_that_csv_writes_comes_back(tmp_path, seed):
     assert list(read(tmp_path, "a.csv", as_csv(rows, delimiter=chance.choice(",;\t"))).rows) == rows
 
 
-@pytest.mark.parametrize("before", [("", "", ""), ("1,", "2,", "3,"), ("bad\t", "good\t", "bad\t")])
+@pytest.mark.parametrize(
+    "before", [("", "", ""), ("1,", "2,", "3,"), ("R_1,", "R_2,", "R_30,"), ("bad\t", "good\t", "bad\t")]
+)
 def test_a_first_document_is_never_taken_for_the_header(tmp_path, before):
     documents = ["the soup was cold", "the staff were kind", "we waited an hour"]
     content = "\n".join(map(str.__add__, before, documents))
@@ -152,6 +186,7 @@ def test_a_first_document_is_never_taken_for_the_header(tmp_path, before):
         ("a.txt", "red fox\n\nwords whale\n"),
         ("a.csv", "red;fox;\nwords whale\n"),
         ("a.csv", "Our topics\n\ntopic;Words\n0;red fox\n1;words, whale\n"),
+        ("a.csv", pd.DataFrame({"words": [["red", "fox"], ["words", "whale"]]}).to_csv()),
         ("a.jsonl", '{"words": "red fox"}\n{"words": "words whale"}'),
     ],
 )
@@ -189,6 +224,8 @@ def test_a_legacy_encoding_is_asked_for_and_never_guessed(tmp_path):
         ),
         ("a.csv", "id,text\n1,a\n2,broken\nin two\n", {}, "Line 4.*too few cells"),
         ("a.jsonl", '{"text": ["red", "fox"]}', {}, "holds lists or objects"),
+        ("a.csv", 'id,text\n1,"Stop\n2,go on\n3,it is 6"\n', {}, "line 2.*swallow"),
+        ("a.csv", "name,comment\n" + "Ann Lee,\n" * 300 + "Bo Li,too cold\n", {}, "--text_column"),
         ("a.json", "[" * 10**5, {}, "nested too deeply"),
         ("a.csv", "id,text\n", {}, "no rows"),
         ("a.txt", "", {}, "no rows"),

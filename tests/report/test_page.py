@@ -68,6 +68,18 @@ def test_shares_by_group():
     assert years.names[0] == "1900–1909" and years.sizes.sum() == 120
 
 
+@pytest.mark.parametrize(
+    ("values", "names"),
+    [
+        (["10", "9", "Not said"], ["9", "10", "Not said"]),
+        (["1/2/2024", "25/1/2024", "3/3/2023"], ["3/3/2023", "25/1/2024", "1/2/2024"]),
+        (["2/1/2024 9:00", "10/25/2023 9:00"], ["10/25/2023 9:00", "2/1/2024 9:00"]),
+    ],
+)
+def test_groups_are_in_order_of_number_or_date(values, names):
+    assert charts.group_shares(values, np.zeros(len(values), int), 1).names == names
+
+
 def test_circles_on_the_map_do_not_overlap():
     centres, radii = charts.topic_map(np.random.default_rng(0).dirichlet([0.1] * 40, 500), np.full(40, 1 / 40))
     distances = np.linalg.norm(centres[:, None] - centres[None], axis=2) + 999 * np.eye(40)

@@ -1,4 +1,5 @@
 import json
+import pickle
 from itertools import combinations, count
 from pathlib import Path
 
@@ -89,6 +90,10 @@ def test_no_number_or_length_of_texts_compiles_anew(labeler, compiled):
     for size in 1, 7, 23:
         labeler.label(["The tram is late. " * (1 + 3 * number) for number in range(size)])
     assert not compiled
+
+
+def test_a_labeler_can_be_sent_to_another_process(labeler):
+    assert pickle.loads(pickle.dumps(labeler)).label(["The tram is late."]) == labeler.label(["The tram is late."])
 
 
 def test_input_streams(labeler):
