@@ -23,7 +23,7 @@ from jaxtopics.titlepath.checkpoint import load_checkpoint, shipped
 from jaxtopics.titlepath.network import SpanModel
 from jaxtopics.titlepath.paper_ranking import rank_as_paper
 from jaxtopics.titlepath.path import TitlePath
-from jaxtopics.titlepath.phrases import Phrase, find_candidates, noun_chunks, noun_phrases, tails
+from jaxtopics.titlepath.phrases import Phrase, chunker, find_candidates, noun_chunks, noun_phrases, tails
 from jaxtopics.titlepath.ranking import rank
 from jaxtopics.titlepath.tags import nltk_tagger, nltk_tags
 from jaxtopics.titlepath.windows import WIDTH, Window, WindowCutter
@@ -119,7 +119,13 @@ class Labeler:
 
     def paths(self, texts: Any) -> Iterator[TitlePath]:
         """Each text's title path. The next chunk is on the device while the caller works on this one."""
-        for paths in map_ahead(self._trace, chunks(iter_texts(texts), CHUNK), threads=1):
+
+        def work() -> Iterator[list[str]]:
+            for chunk in chunks(iter_texts(texts), CHUNK):
+                yield chunk
+                chunker()  # NLTK is slow to import: do that while the first chunk compiles
+
+        for paths in map_ahead(self._trace, work(), threads=1):
             yield from paths
 
     def opening(self, text: str) -> str:

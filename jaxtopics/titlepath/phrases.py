@@ -60,7 +60,7 @@ def find_candidates(phrases: Sequence[str]) -> Callable[[Words], list[range]]:
 
 
 @cache
-def _chunker() -> Any:
+def chunker() -> Any:
     from nltk import RegexpParser
 
     return RegexpParser("NP: {<JJ|VBN|VBG|NN.*>*<NN.*>}")
@@ -83,7 +83,7 @@ def noun_chunks(words: Words, tags: Sequence[str]) -> list[range]:
             tagged.append((index, "X" if empty else tag))
         elif tagged[-1][1] != "X":
             tagged.append((index, "X"))
-    trees = _chunker().parse(tagged) if tagged else ()
+    trees = chunker().parse(tagged) if tagged else ()
     return [range(tree[0][0], tree[-1][0] + 1) for tree in trees if not isinstance(tree, tuple)]
 
 
