@@ -67,6 +67,11 @@ def split_text(text: str) -> list[str]:
     return [word for word in _split(text) if word != BREAK]
 
 
+def as_term(text: str) -> str:
+    """A word or phrase as the vocabulary spells it: "Credit card" is "credit_card"."""
+    return JOINER.join(split_text(text))
+
+
 @dataclass(frozen=True)
 class Tokens:
     words: Sequence[str]  # the distinct ones, in order of first appearance
@@ -104,10 +109,12 @@ class Tokens:
 
     def without(self, phrases: Sequence[str]) -> "Tokens":
         """Less the words of `phrases`, wherever they stand in a row."""
+        if not phrases:
+            return self
         kept = np.ones(len(self.ids), bool)
         for phrase in phrases:
             kept[self.find(phrase)[:, None] + np.arange(phrase.count(JOINER) + 1)] = False
-        return self.keep(kept) if phrases else self
+        return self.keep(kept)
 
     def find(self, phrase: str) -> Int[np.ndarray, " places"]:
         """Where the words that `phrase` joins stand in a row."""

@@ -9,7 +9,7 @@ from jaxtyping import Float
 
 from jaxtopics.corpus.language import detect_languages, stemmer, stop_words
 from jaxtopics.corpus.phrases import find_phrases, join_phrases
-from jaxtopics.corpus.tokens import JOINER, UNSPACED, Tokens, count_words, split_text
+from jaxtopics.corpus.tokens import JOINER, UNSPACED, Tokens, as_term, count_words
 from jaxtopics.errors import require
 from jaxtopics.settings import MAX_VOCABULARY, Settings
 
@@ -52,7 +52,7 @@ class Vocabulary:
 def _unwanted(tokens: Tokens, languages: Iterable[str], settings: Settings) -> set[str]:
     if settings.pretokenized:
         return set(settings.stop_words)
-    own = {JOINER.join(split_text(entry)) for entry in settings.stop_words}
+    own = set(map(as_term, settings.stop_words))
     odd = {word for word in tokens.words if not 1 < len(word) <= MAX_WORD_LENGTH and not UNSPACED.match(word)}
     return own.union(odd, *map(stop_words, languages))
 

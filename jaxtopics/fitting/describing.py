@@ -97,7 +97,9 @@ def describe(
     """The model's topics, each seed's own, and the documents' weights for the former."""
     groups = _match(networks, config, documents, consensus=not settings.paper and len(networks) > 1)
     weights, labels = _assign(networks, config, documents, groups)
-    counts = count_words(corpus.vocabulary.select(corpus.content))[corpus.usable]
+    counts = documents.counts
+    if corpus.content is not corpus.tokens:  # some boilerplate was found
+        counts = count_words(corpus.vocabulary.select(corpus.content))[corpus.usable]
     word_scores = [
         _word_scores(networks[group.members[0]].params["beta"][group.leader], own, counts, npmi, settings)
         for group, own in zip(groups, labels, strict=True)

@@ -9,7 +9,7 @@ import numpy as np
 from jaxtyping import Float, Int
 
 from jaxtopics.corpus.language import stemmer, stop_words
-from jaxtopics.corpus.tokens import JOINER, Tokens, split_text
+from jaxtopics.corpus.tokens import JOINER, Tokens, as_term, split_text
 from jaxtopics.fitting.preparing import Corpus
 from jaxtopics.fitting.repeats import non_answer_name
 from jaxtopics.fitting.result import Topics
@@ -46,7 +46,7 @@ def _phrase_names(
 ) -> dict[int, str]:
     """Distinct names. A good one is near many titles, common in its topic, rare outside it, and in its words."""
     stem, ignored = stemmer(["en"]), stop_words("en")
-    banned = {JOINER.join(split_text(entry)) for entry in unwanted}
+    banned = set(map(as_term, unwanted))
     labeler = Labeler.load()
     labelled = iter(labeler.label([labeler.opening(text) for texts in typical for text in texts], PHRASES))
     ranked = []

@@ -58,15 +58,15 @@ def decoded_words(counts: sparse.csr_array, topics: int) -> int:
 
 def make_plan(corpus: Corpus, documents: Documents, distinct: int, settings: Settings, seconds: dict) -> Plan:
     """`documents` are those to train on."""
-    alike = non_answers(corpus.texts, corpus.counts)[documents.usable]
     counts, curve = documents.counts, None
     topics = settings.num_topics if isinstance(settings.num_topics, int) else None
     cooccurrence = cache(lambda: metrics.count_cooccurrence(corpus.terms, settings.counting))
-    neighbourhood = cache(
-        lambda: guide.Neighbourhood.of(
-            counts if documents.embeddings is None else documents.embeddings, topics
-        ).joining(alike)
-    )
+
+    @cache
+    def neighbourhood() -> guide.Neighbourhood:
+        features = counts if documents.embeddings is None else documents.embeddings
+        alike = non_answers(corpus.texts, corpus.counts)[documents.usable]
+        return guide.Neighbourhood.of(features, topics).joining(alike)
 
     @cache
     def npmi(words: int) -> Npmi | None:

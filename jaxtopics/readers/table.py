@@ -25,15 +25,13 @@ def _text_file(path: Path, options: Reading) -> Iterator[Row]:
     """A document on each line, unless the flags or the first line show it to be a table."""
     lines = read_lines(path, options.encoding)
     head = list(islice(lines, SAMPLE))
-    if head and not options.format and head[0].startswith('{"') and head[0].rstrip().endswith("}"):
-        return line_records(chain(head, lines), path)
-    if (
-        head
-        and not options.format
-        and (options.header or has_header(head) or not is_text_name(TEXT, options.text_column))
-    ):
-        return delimited_rows(chain(head, lines), path, options)
-    return ({TEXT: line.rstrip("\r\n")} for line in chain(head, lines))
+    lines = chain(head, lines)
+    if head and not options.format:
+        if head[0].startswith('{"') and head[0].rstrip().endswith("}"):
+            return line_records(lines, path)
+        if options.header or has_header(head) or not is_text_name(TEXT, options.text_column):
+            return delimited_rows(lines, path, options)
+    return ({TEXT: line.rstrip("\r\n")} for line in lines)
 
 
 def _delimited(path: Path, options: Reading) -> Iterator[Row]:

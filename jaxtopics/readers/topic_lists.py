@@ -6,6 +6,7 @@ from pathlib import Path
 
 from jaxtopics.errors import require
 from jaxtopics.readers.columns import fold
+from jaxtopics.readers.delimited import SEPARATORS
 from jaxtopics.readers.header import PREAMBLE
 from jaxtopics.readers.lines import read_lines, suffix
 from jaxtopics.readers.table import is_table, read_table
@@ -18,7 +19,7 @@ def _has_words_column(path: Path) -> bool:
     """Every table but a CSV file must have one. That may instead hold a word in each cell, with no header."""
     if suffix(path) not in (".csv", ".tsv"):
         return is_table(path)
-    rows = (re.split("[,;\t|]", line) for line in islice(read_lines(path), PREAMBLE))
+    rows = (re.split(f"[{SEPARATORS}]", line) for line in islice(read_lines(path), PREAMBLE))
     return any(fold(cell).strip('"') == "words" for cells in rows for cell in cells)
 
 

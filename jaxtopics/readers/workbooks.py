@@ -24,7 +24,7 @@ def _with_documents(sheets: dict[str, Sheet], wanted: str | None) -> list[str]:
     }
     if wanted and (naming := [name for name in sheets if any(is_text_name(cell, wanted) for cell in cells[name])]):
         return naming
-    largest = max(sheets, key=lambda name: len(cells[name]), default="")
+    largest = max(sheets, key=lambda name: len(cells[name]))
 
     def is_note(name: str) -> bool:
         small = len(sheets[name]) <= PREAMBLE and len(cells[name]) <= NOTE_CELLS
