@@ -1,6 +1,5 @@
 """Spread work over cores, devices and hosts."""
 
-import os
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +10,12 @@ from jax.experimental import multihost_utils
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 from jaxtyping import PyTree
 
+from jaxtopics import cores
+
 AXIS = "work"
+# Without this a GPU adds scattered values, and picks kernels, differently from run to run. A CPU ignores it.
+REPEATABLE = {"xla_gpu_deterministic_ops": True}
+ONE_CORE = {"xla_cpu_prefer_vector_width": 512, "xla_disable_hlo_passes": "cpu-parallel-task-assigner"}
 
 
 def on_cpu() -> bool:
@@ -26,7 +30,12 @@ def lanes() -> int:
     """
     if not on_cpu() or jax.device_count() > 1:
         return 1
-    return min(16, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    return cores.count()
+
+
+def small_program_options() -> dict[str, Any]:
+    """XLA's options for a program of which a CPU runs one on each core."""
+    return REPEATABLE | ONE_CORE if on_cpu() else REPEATABLE
 
 
 def host_memory() -> int:
@@ -82,10 +91,12 @@ def gather(tree: PyTree) -> PyTree:
     return jax.tree.map(whole, tree)
 
 
-def sharded(function: Callable[[PyTree, PyTree], PyTree], **jit_options: Any) -> Callable[..., PyTree]:
+def sharded(
+    function: Callable[[PyTree, PyTree], PyTree], options: dict[str, Any] = REPEATABLE
+) -> Callable[..., PyTree]:
     """Compile `function(shared, work)` to run on every device, each on its part of `work`'s leading axis."""
     work = _sharding(AXIS)
     mapped = jax.shard_map(
         function, mesh=work.mesh, in_specs=(PartitionSpec(), work.spec), out_specs=work.spec, check_vma=False
     )
-    return jax.jit(mapped, out_shardings=work, **jit_options)
+    return jax.jit(mapped, out_shardings=work, compiler_options=options)

@@ -1,5 +1,6 @@
 """`TopicModel`: a collection's topics, as a scikit-learn estimator."""
 
+import logging
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -11,13 +12,15 @@ from jaxtyping import Float
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
-from jaxtopics import report, storage
+from jaxtopics import ntm, report, storage
 from jaxtopics.errors import InputError, require
 from jaxtopics.fitting.result import Result
 from jaxtopics.fitting.saving import load_result, save_result
 from jaxtopics.fitting.typical import KEPT, typical_rows
 from jaxtopics.fitting.weighing import weigh
 from jaxtopics.settings import Settings
+
+logger = logging.getLogger(__name__)
 
 
 class TopicModel(TransformerMixin, BaseEstimator):
@@ -26,10 +29,14 @@ class TopicModel(TransformerMixin, BaseEstimator):
     The arguments are the flags of `jaxtopics fit`; one left as None comes from the preset. By default the model
     is the consensus of several seeds. With `preset="paper"` it is the first seed. `seeds_` has each seed's own.
 
+    `auxiliary` alone is no flag. It is a loss of your own, from beta as [topics, words] to a scalar, which is added to
+    that of `loss` and multiplied with it by `lambda_a` and the warm-up. A saved model keeps only its name.
+
     >>> model = TopicModel(num_topics=20).fit(texts)  # doctest: +SKIP
     >>> model.topics_frame()  # doctest: +SKIP
     """
 
+    auxiliary: ntm.Auxiliary | None
     _typical: pd.DataFrame | None
 
     def __init__(
@@ -41,6 +48,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         preset: str = Settings.preset,
         model: str = Settings.model,
         loss: str = Settings.loss,
+        auxiliary: ntm.Auxiliary | None = None,
         epochs: int | None = None,
         batch_size: int | None = None,
         lambda_a: float | None = None,
@@ -92,10 +100,12 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """
         from jaxtopics.fitting.pipeline import fit_topics  # a model that only transforms never loads it
 
-        arguments = self.get_params()
+        arguments = self.get_params(deep=False)
+        del arguments["auxiliary"]
         settings = Settings.resolve(**arguments)
+        self._check_auxiliary(settings)
         resume_dir = None if resume_dir is None else Path(resume_dir)
-        result, weighed, typical = fit_topics(texts, embeddings, settings, resume_dir)
+        result, weighed, typical = fit_topics(texts, embeddings, settings, resume_dir, self.auxiliary)
         if resume_dir and not keep_snapshot:
             storage.discard(resume_dir)
         self._adopt(
@@ -103,6 +113,18 @@ class TopicModel(TransformerMixin, BaseEstimator):
         )
         self._typical = _typical_frame(typical, weighed.texts, weighed.weights)
         return weighed.weights
+
+    def _check_auxiliary(self, settings: Settings) -> None:
+        if self.auxiliary is None:
+            if "result_" in vars(self) and (earlier := self.result_.record.get("auxiliary")):
+                logger.warning("This fit lacks the last one's loss, %s. To keep it, set_params(auxiliary=).", earlier)
+            return
+        require(callable(self.auxiliary), f"auxiliary must be a function of beta, not {self.auxiliary!r}.")
+        if not settings.paper:
+            logger.warning(
+                "The default preset takes a topic's words from its documents, so a loss on beta moves them only "
+                'through the weights. With preset="paper" the words are beta\'s own.'
+            )
 
     def _adopt(self, result: Result, arguments: dict) -> Self:
         self.result_, self._arguments = result, arguments
@@ -143,7 +165,10 @@ class TopicModel(TransformerMixin, BaseEstimator):
         result = self._result
         if not self._seeds:
             arguments: list[dict] = [self._arguments | {"seed": seed, "num_seeds": 1} for seed in result.seeds]
-            self._seeds = [TopicModel(**own)._adopt(result.seed_alone(i), own) for i, own in enumerate(arguments)]
+            self._seeds = [
+                TopicModel(**own, auxiliary=self.auxiliary)._adopt(result.seed_alone(index), own)
+                for index, own in enumerate(arguments)
+            ]
         return self._seeds
 
     @property

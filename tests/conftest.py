@@ -7,12 +7,62 @@ import pytest
 from jaxtyping import install_import_hook
 
 # Shape annotations in the heart of the library are enforced, and silent broadcasting is an error.
-install_import_hook(["jaxtopics.ntm.prior", "jaxtopics.ntm.decoder", "jaxtopics.ntm.objective"], "beartype.beartype")
+CHECKED = ("prior", "decoder", "objective", "support.kernels")
+install_import_hook([f"jaxtopics.ntm.{name}" for name in CHECKED], "beartype.beartype")
 os.environ["JAX_NUMPY_RANK_PROMOTION"] = "raise"
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # workers and their subprocesses share a GPU
 
 from tests.planted import plant  # noqa: E402
 
 ROOT = Path(__file__).parents[1]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--as_accelerator", action="store_true", help="On a CPU, take an accelerator's paths throughout.")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def paths_of_the_option(request):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.config.getoption("as_accelerator"):
+            patch.setattr("jaxtopics.devices.on_cpu", lambda: False)
+        yield
+
+
+@pytest.fixture(params=["cpu", "accelerator"])
+def either_device(request, monkeypatch):
+    """Take each kind of device's paths in turn, on whichever device is at hand."""
+    monkeypatch.setattr("jaxtopics.devices.on_cpu", lambda: request.param == "cpu")
+    return request.param
+
+
+@pytest.fixture
+def full_precision():
+    """For tests that compare two programs for training, whose products a GPU would round. It holds in all threads."""
+    import jax
+
+    before = jax.config.jax_default_matmul_precision
+    jax.config.update("jax_default_matmul_precision", "highest")
+    yield
+    jax.config.update("jax_default_matmul_precision", before)
+
+
+def skip_if_offline(message):
+    """Only where the run says that it is offline: anywhere else, a failed download is a failure."""
+    if os.environ.get("HF_HUB_OFFLINE") == "1" and "is not cached and could not be downloaded" in message:
+        pytest.skip("HF_HUB_OFFLINE is set, and the encoder is not cached")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except Exception as error:
+        skip_if_offline(str(error))
+        raise
+
+
+pytest_runtest_setup = pytest_runtest_call
 
 
 @pytest.fixture(scope="session", autouse=True)

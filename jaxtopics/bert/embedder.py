@@ -33,10 +33,13 @@ CHUNK = 2048  # texts that are tokenised, packed and cached together
 def _pooled_encoder(bert: Bert, pooling: str) -> Callable[..., Array]:
     def pooled(params: dict, batch: Packed) -> Float[Array, "rows slots width"]:
         mask = batch.slots[:, :, None] == batch.slots[:, None, :]
-        states = bert.apply({"params": params}, batch.ids, batch.positions, mask)
+        states = jnp.asarray(bert.apply({"params": params}, batch.ids, batch.positions, mask))
         slots = jnp.where(batch.positions == 0, batch.slots, -1) if pooling == "cls" else batch.slots
-        reduce = jax.ops.segment_max if pooling == "max" else jax.ops.segment_sum
-        return jax.vmap(lambda x, slot: reduce(x, slot, batch.owners.shape[1]))(states, slots)
+        in_slot = slots[:, None, :] == jnp.arange(batch.owners.shape[1])[None, :, None]
+        # Neither of these scatters: a GPU's scattered sums vary from run to run, or else are slow.
+        if pooling == "max":
+            return jnp.where(in_slot[..., None], states[:, None], -jnp.inf).max(axis=2)
+        return jnp.matmul(in_slot.astype(states.dtype), states, precision="highest")
 
     return devices.sharded(pooled)
 
@@ -141,7 +144,8 @@ class Embedder:
 
     def _encode(self, plan: _Plan, advance: Callable[..., None]) -> dict[str, Entry]:
         pretrained, params = self.pretrained, self._params
-        program = _pooled_encoder(Bert(pretrained.config, self.products), pretrained.pooling)
+        bert = Bert(pretrained.config, self.products, exact_sums=self.products == "bfloat16")
+        program = _pooled_encoder(bert, pretrained.pooling)
 
         def run(batch: Packed) -> tuple[np.ndarray, np.ndarray]:
             filled = batch.owners >= 0

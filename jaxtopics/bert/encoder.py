@@ -13,6 +13,8 @@ from jaxtyping import Array, Bool, Float, Int
 from jaxtopics import devices
 from jaxtopics.bert.products import matmul
 
+SUM_UNIT = 2.0**-15  # float32 then holds the sum of 512 weights exactly; bfloat16 rounds far more
+
 
 @dataclass(frozen=True)
 class BertConfig:
@@ -55,6 +57,7 @@ def attend(
     queries: Float[Array, "rows heads queries head_width"],
     memory: list[KeysValues],
     bias: Float[Array, "#rows #heads queries keys"],
+    exact_sums: bool = False,
 ) -> Float[Array, "rows heads queries head_width"]:
     """Attention over the parts of `memory` in turn, which are never joined: that would copy the cache."""
     queries = queries / math.sqrt(queries.shape[-1])
@@ -66,6 +69,8 @@ def attend(
         jnp.matmul(share, part.values, precision="highest")
         for share, part in zip(jnp.split(weights, ends[:-1], axis=-1), memory, strict=True)
     )
+    if exact_sums:
+        return mixed / (jnp.round(weights / SUM_UNIT).sum(-1, keepdims=True) * SUM_UNIT)
     return mixed / weights.sum(-1, keepdims=True)
 
 
@@ -80,6 +85,7 @@ def relative_buckets(length: int, buckets: int, max_distance: int = 128) -> Int[
 class Layer(nn.Module):
     config: BertConfig
     products: str
+    exact_sums: bool
 
     @nn.compact
     def __call__(
@@ -97,17 +103,30 @@ class Layer(nn.Module):
             linear(name, x).reshape(*x.shape[:2], config.heads, -1) for name in ("query", "key", "value")
         )
         own = KeysValues(key.transpose(0, 2, 3, 1), value.transpose(0, 2, 1, 3))
-        mixed = attend(query.transpose(0, 2, 1, 3), [*past, own], bias).transpose(0, 2, 1, 3).reshape(x.shape)
+        mixed = (
+            attend(query.transpose(0, 2, 1, 3), [*past, own], bias, self.exact_sums)
+            .transpose(0, 2, 1, 3)
+            .reshape(x.shape)
+        )
         x = nn.LayerNorm(config.epsilon, name="attention_norm")(x + linear("merge", mixed))
         inner = gelu(linear("expand", x, config.inner_width))
         return nn.LayerNorm(config.epsilon, name="output_norm")(x + linear("contract", inner)), own
 
 
 class Bert(nn.Module):
-    """`lookup` turns ids into vectors, `embed` adds their positions, and `encode` runs the layers."""
+    """`lookup` turns ids into vectors, `embed` adds their positions, and `encode` runs the layers.
+
+    Attributes:
+        config: The architecture.
+        products: What the operands of the linear maps are rounded to.
+        exact_sums: For texts that are packed into rows. The order in which attention sums its weights follows a
+            text's place in its row, and bfloat16 magnifies that last digit a thousand times. With this they are
+            summed as whole numbers, which no order rounds differently.
+    """
 
     config: BertConfig
     products: str = "float32"
+    exact_sums: bool = False
 
     def setup(self) -> None:
         config = self.config
@@ -118,7 +137,7 @@ class Bert(nn.Module):
         if config.relative_buckets:
             self.relative_bias = nn.Embed(config.relative_buckets, config.heads)
         self.input_norm = nn.LayerNorm(config.epsilon)
-        self.layers = [Layer(config, self.products) for _ in range(config.depth)]
+        self.layers = [Layer(config, self.products, self.exact_sums) for _ in range(config.depth)]
 
     def lookup(self, ids: Int[Array, "*shape"]) -> Float[Array, "*shape width"]:
         return self.words(ids)

@@ -3,9 +3,7 @@
 import hashlib
 import json
 import logging
-import os
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +11,7 @@ from tokenizers import Tokenizer
 
 from jaxtopics import folders
 from jaxtopics.bert.encoder import BertConfig
+from jaxtopics.bert.tokenizer import load_tokenizer
 from jaxtopics.bert.weights import load_weights
 from jaxtopics.errors import InputError, require
 
@@ -21,12 +20,19 @@ logger = logging.getLogger(__name__)
 WEIGHTS = "model.safetensors"
 ELSEWHERE = "Embed the texts with another tool and pass --embeddings."
 POOLING_KEYS = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls", "pooling_mode_max_tokens": "max"}
-
-
-def _transformers() -> Any:
-    """Import transformers without its notice that PyTorch is missing: we need none."""
-    os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")
-    return import_module("transformers")
+# What a config.json means by leaving a key out, in both families.
+ARCHITECTURE_DEFAULTS = {
+    "hidden_size": 768,
+    "num_hidden_layers": 12,
+    "num_attention_heads": 12,
+    "intermediate_size": 3072,
+    "max_position_embeddings": 512,
+    "layer_norm_eps": 1e-12,
+    "type_vocab_size": 2,
+    "relative_attention_num_buckets": 32,
+    "hidden_act": "gelu",
+    "position_embedding_type": "absolute",
+}
 
 
 def _fetch(name: str, files: list[str]) -> Path:
@@ -84,23 +90,23 @@ class Pretrained:
 
     @cached_property
     def config(self) -> BertConfig:
-        theirs = _transformers().AutoConfig.from_pretrained(self.folder, trust_remote_code=False)
+        theirs = ARCHITECTURE_DEFAULTS | self._json("config.json")
         require(
-            theirs.hidden_act == "gelu" and getattr(theirs, "position_embedding_type", "absolute") == "absolute",
+            theirs["hidden_act"] == "gelu" and theirs["position_embedding_type"] == "absolute",
             f"{self.name} is a variant of BERT that jaxtopics does not run. {ELSEWHERE}",
         )
-        mpnet = theirs.model_type == "mpnet"
+        mpnet = theirs["model_type"] == "mpnet"
         return BertConfig(
-            vocabulary_size=theirs.vocab_size,
-            width=theirs.hidden_size,
-            depth=theirs.num_hidden_layers,
-            heads=theirs.num_attention_heads,
-            inner_width=theirs.intermediate_size,
-            positions=theirs.max_position_embeddings,
-            epsilon=theirs.layer_norm_eps,
-            token_types=0 if mpnet else theirs.type_vocab_size,
+            vocabulary_size=theirs.get("vocab_size", 30_527 if mpnet else 30_522),
+            width=theirs["hidden_size"],
+            depth=theirs["num_hidden_layers"],
+            heads=theirs["num_attention_heads"],
+            inner_width=theirs["intermediate_size"],
+            positions=theirs["max_position_embeddings"],
+            epsilon=theirs["layer_norm_eps"],
+            token_types=0 if mpnet else theirs["type_vocab_size"],
             first_position=2 if mpnet else 0,
-            relative_buckets=theirs.relative_attention_num_buckets if mpnet else 0,
+            relative_buckets=theirs["relative_attention_num_buckets"] if mpnet else 0,
         )
 
     @cached_property
@@ -113,12 +119,7 @@ class Pretrained:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        tokenizer = (
-            _transformers().AutoTokenizer.from_pretrained(self.folder, trust_remote_code=False).backend_tokenizer
-        )
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        return tokenizer
+        return load_tokenizer(self.folder, self._json("tokenizer_config.json"))
 
     @cached_property
     def weights_file(self) -> Path:

@@ -1,12 +1,13 @@
 """Split texts of any script into words, and hold a corpus as one array of word numbers."""
 
 import html
+import math
 import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 
 import numpy as np
@@ -14,6 +15,10 @@ import regex
 from jaxtyping import Bool, Int
 from scipy import sparse
 
+from jaxtopics import cores
+from jaxtopics.streams import chunks
+
+CHARACTERS_PER_PROCESS = 10_000_000  # about a second's work, which repays starting one
 BREAK = ""  # stands for punctuation and numbers while tokenising
 JOINER = "_"  # between the words of a phrase
 
@@ -127,18 +132,43 @@ class Tokens:
         return places
 
 
-def tokenize(documents: Iterable[str | Sequence[str]], pretokenized: bool = False) -> Tokens:
-    """Tokenise texts. Lists of tokens are taken as they are, and `pretokenized` texts split on white space."""
+def _number(documents: Sequence[str | Sequence[str]], pretokenized: bool) -> tuple[list[str], array, array]:
+    """The distinct words, BREAK first; the documents end to end as their numbers; and each one's length in those."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     gap = numbers[BREAK]
     split = str.split if pretokenized else _split
-    stream, ends = array("i"), [0]
+    stream, lengths = array("i"), array("i")
     for document in documents:
+        start = len(stream)
         stream.extend(map(numbers.__getitem__, split(document) if isinstance(document, str) else document))
         stream.append(gap)
-        ends.append(len(stream))
-    ids = np.frombuffer(stream, np.int32) - 1
-    return Tokens(list(numbers)[1:], ids, np.array(ends), ids >= 0).keep(ids >= 0)
+        lengths.append(len(stream) - start)
+    return list(numbers), stream, lengths
+
+
+def tokenize(documents: Iterable[str | Sequence[str]], pretokenized: bool = False) -> Tokens:
+    """Tokenise a corpus, on every core if it is large.
+
+    Args:
+        documents: Texts; or lists of tokens, which are taken as they are.
+        pretokenized: Split texts on white space, and change nothing else.
+
+    Returns:
+        The tokens, which do not depend on the number of cores.
+    """
+    documents = list(documents)
+    characters = 0 if pretokenized else sum(len(text) for text in documents if isinstance(text, str))
+    workers = min(cores.count(), 1 + characters // CHARACTERS_PER_PROCESS)
+    parts = list(chunks(documents, math.ceil(len(documents) / workers))) or [[]]
+
+    numbers: dict[str, int] = defaultdict(count(-1).__next__)  # BREAK is -1
+    streams, lengths = [], array("i", [0])
+    for words, stream, own_lengths in cores.in_processes(partial(_number, pretokenized=pretokenized), parts):
+        renumbered = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
+        streams.append(renumbered[np.frombuffer(stream, np.int32)])
+        lengths.extend(own_lengths)
+    ids = np.concatenate(streams)
+    return Tokens(list(numbers)[1:], ids, np.cumsum(lengths, dtype=np.int64), ids >= 0).keep(ids >= 0)
 
 
 def count_words(tokens: Tokens) -> sparse.csr_array:

@@ -1,8 +1,10 @@
 """Choose a corpus's terms."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from jaxtyping import Float
@@ -36,12 +38,21 @@ class Vocabulary:
         ids = np.array([index.get(word, -1) for word in tokens.words], np.int32)[tokens.ids]
         return Tokens(self.words, ids, tokens.pointers, tokens.joins).keep(ids >= 0)
 
+    @cached_property
+    def _most_forms(self) -> int:
+        return max(Counter(self.stems).values())
+
     def top_words(self, scores: Float[np.ndarray, "topics words"], n: int = 10) -> list[list[str]]:
         """Up to `n` best words for each row of scores, with no two forms of one word."""
+        scores = np.asarray(scores)
+        depth = int(
+            np.clip(n * self._most_forms, 1, len(self.words))
+        )  # enough to hold n stems, so only these are sorted
         topics = []
-        for own in np.asarray(scores):
+        for own, least in zip(scores, np.partition(scores, -depth, axis=1)[:, -depth], strict=True):
+            candidates = np.flatnonzero(own >= least)
             shown: dict[str, str] = {}
-            for word in np.argsort(-own, kind="stable"):
+            for word in candidates[np.argsort(-own[candidates], kind="stable")].tolist():
                 if len(shown) >= n or own[word] <= NEVER_SHOWN:
                     break
                 shown.setdefault(self.stems[word], self.words[word])

@@ -1,6 +1,5 @@
 """The encoder that a model remembers, and the scaling of the embeddings that it reads."""
 
-import logging
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,8 +12,6 @@ from jaxtopics.settings import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, PAPER_ENCO
 
 if TYPE_CHECKING:
     from jaxtopics.bert import Embedder
-
-logger = logging.getLogger(__name__)
 
 SAMPLE = 16_384  # rows that the spread is measured on
 
@@ -31,18 +28,19 @@ def _embedder(name: str, max_tokens: int, cache: bool) -> "Embedder":
     return Embedder(name, max_tokens, cache=cache)
 
 
-def choose_encoder(settings: Settings, languages: Sequence[str], given: np.ndarray | None) -> Encoder | None:
-    """The encoder to embed with; or that the user says made the `given` embeddings, which is never guessed."""
-    name = settings.encoder
-    if name is None and given is not None:
-        return None
-    if name is None and not settings.paper and list(languages) != ["en"]:
-        name = MULTILINGUAL_ENCODER
-        logger.info("The text is not all English (%s), so the encoder is %s.", ", ".join(languages), name)
-    name = name or (PAPER_ENCODER if settings.paper else ENGLISH_ENCODER)
+def encoder_name(settings: Settings, languages: Sequence[str]) -> str:
+    """The encoder that was asked for, or else the preset's for these languages."""
+    usual = PAPER_ENCODER if settings.paper else ENGLISH_ENCODER if list(languages) == ["en"] else MULTILINGUAL_ENCODER
+    return settings.encoder or usual
+
+
+def open_encoder(name: str, settings: Settings, given_width: int | None = None) -> Encoder:
+    """The encoder to embed with; or that the user says made embeddings of `given_width`."""
     pretrained = _embedder(name, settings.max_tokens, settings.cache).pretrained
-    if given is not None and given.shape[1] != pretrained.config.width:
-        raise InputError(f"The embeddings have {given.shape[1]} columns, so {name} did not make them.")
+    require(
+        given_width in (None, pretrained.config.width),
+        f"The embeddings have {given_width} columns, so {name} did not make them.",
+    )
     return Encoder(pretrained.name, pretrained.digest)
 
 

@@ -43,11 +43,11 @@ def _phrase_names(
     tokens: Tokens,
     labels: Int[np.ndarray, " documents"],
     unwanted: Sequence[str],
+    labeler: Labeler,
 ) -> dict[int, str]:
     """Distinct names. A good one is near many titles, common in its topic, rare outside it, and in its words."""
     stem, ignored = stemmer(["en"]), stop_words("en")
     banned = set(map(as_term, unwanted))
-    labeler = Labeler.load()
     labelled = iter(labeler.label([labeler.opening(text) for texts in typical for text in texts], PHRASES))
     ranked = []
     for topic, texts in enumerate(typical):
@@ -83,18 +83,24 @@ def _phrase_names(
     return names
 
 
+def naming_labeler(corpus: Corpus, settings: Settings) -> Labeler | None:
+    """The labeler that names topics. It reads only English, and the paper has none."""
+    return Labeler.load() if not settings.paper and corpus.vocabulary.languages == ["en"] else None
+
+
 def name_topics(
     topics: Topics,
     typical: list[list[int]],
     weights: Float[np.ndarray, "rows topics"],
     corpus: Corpus,
     settings: Settings,
+    labeler: Labeler | None,
 ) -> list[str]:
-    """A topic keeps the name made of its words where the labeler cannot read the text, or finds no phrase."""
+    """A topic keeps the name made of its words where there is no labeler, or it finds no phrase."""
     shown, labels = corpus.vocabulary.top_words(topics.word_scores), main_topics(weights)
     names = {k: non_answer_name(compress(corpus.texts, labels == k)) for k, words in enumerate(shown) if not words}
-    if not settings.paper and corpus.vocabulary.languages == ["en"]:
+    if labeler:
         each = max(5, DOCUMENTS // len(typical))
         examples = [[corpus.texts[row] for row in rows[:each] if k not in names] for k, rows in enumerate(typical)]
-        names |= _phrase_names(examples, shown, corpus.content, labels, settings.stop_words)
+        names |= _phrase_names(examples, shown, corpus.content, labels, settings.stop_words, labeler)
     return [names.get(k) or name for k, name in enumerate(topics.names)]

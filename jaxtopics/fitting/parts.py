@@ -9,9 +9,14 @@ from jaxtyping import Float, Int
 from scipy import sparse
 
 from jaxtopics import devices, ntm
-from jaxtopics.ntm.data import StratifiedRows, stratify
+from jaxtopics.ntm.support.batches import StratifiedRows, stratify
 
 CPU_BYTES = 256_000_000  # of a part, which on a CPU is a second copy in the same memory
+
+
+def part_bytes() -> int:
+    """The most that one part may hold. An accelerator keeps the rest of its memory for the seeds."""
+    return CPU_BYTES if devices.on_cpu() else devices.memory() // 4
 
 
 class Part(NamedTuple):
@@ -34,7 +39,7 @@ class Parts:
         size += 0 if embeddings is None else 4 * embeddings.size
         strata = np.random.default_rng(0).permuted(stratify(counts, targets, batch_size), axis=1)
         steps = strata.shape[1]
-        number = min(steps, math.ceil(size / (CPU_BYTES if devices.on_cpu() else devices.memory() / 4)))
+        number = min(steps, math.ceil(size / part_bytes()))
         # [parts, batch, steps]. The last part is filled up with batches from the first.
         self.rows = np.stack(np.split(strata.take(range(steps + -steps % number), axis=1, mode="wrap"), number, axis=1))
 

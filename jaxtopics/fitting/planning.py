@@ -1,7 +1,6 @@
 """What training needs to know of the corpus as a whole, and whether it can be done at all."""
 
 import math
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from jaxtopics.errors import require
 from jaxtopics.fitting.documents import Documents
 from jaxtopics.fitting.preparing import Corpus
 from jaxtopics.fitting.repeats import non_answers
-from jaxtopics.ntm.coherence import Npmi
+from jaxtopics.ntm import Npmi
 from jaxtopics.progress import timed
 from jaxtopics.settings import Settings
 
@@ -30,8 +29,9 @@ class Plan(NamedTuple):
     decoded_npmi: Npmi | None
 
 
-def check_size(settings: Settings, distinct: int, documents: int, words: int, given: np.ndarray | None) -> None:
+def check_size(settings: Settings, corpus: Corpus, given: np.ndarray | None) -> None:
     """Refuse what cannot work, before any long work."""
+    distinct, documents, words = corpus.distinct, int(corpus.usable.sum()), len(corpus.vocabulary.words)
     topics = settings.num_topics if isinstance(settings.num_topics, int) else 2
     require(
         distinct >= topics,
@@ -56,30 +56,41 @@ def decoded_words(counts: sparse.csr_array, topics: int) -> int:
     return min(counts.shape[1], max(DECODED, DECODED_FOR_EACH_TOPIC * topics, enough))
 
 
-def make_plan(corpus: Corpus, documents: Documents, distinct: int, settings: Settings, seconds: dict) -> Plan:
-    """`documents` are those to train on."""
-    counts, curve = documents.counts, None
+def make_plan(
+    corpus: Corpus,
+    cooccurrence: metrics.Cooccurrence | None,
+    documents: Documents,
+    settings: Settings,
+    seconds: dict[str, float],
+) -> Plan:
+    """Find the neighbours, the number of topics and N, as far as the settings need them.
+
+    Args:
+        corpus: Every row.
+        cooccurrence: Of its terms; None only if the number of topics is given and there is no W_D.
+        documents: Those to train on.
+        settings: The fit's.
+        seconds: Gains the time of each stage.
+
+    Returns:
+        The plan.
+    """
+    counts, words = documents.counts, documents.counts.shape[1]
     topics = settings.num_topics if isinstance(settings.num_topics, int) else None
-    cooccurrence = cache(lambda: metrics.count_cooccurrence(corpus.terms, settings.counting))
-
-    @cache
-    def neighbourhood() -> guide.Neighbourhood:
-        features = counts if documents.embeddings is None else documents.embeddings
-        alike = non_answers(corpus.texts, corpus.counts)[documents.usable]
-        return guide.Neighbourhood.of(features, topics).joining(alike)
-
-    @cache
-    def npmi(words: int) -> Npmi | None:
-        with timed(seconds, "cooccurrence"):
-            return None if settings.loss == "none" else ntm.npmi_operand(*cooccurrence().among(words).npmi_parts())
-
-    whole = npmi(counts.shape[1])
-    with timed(seconds, "neighbours"):
-        guiding = None if settings.paper else neighbourhood()
+    neighbourhood, curve, npmi, decoded_npmi = None, None, None, None
+    if topics is None or not settings.paper:
+        with timed(seconds, "neighbours"):
+            features = counts if documents.embeddings is None else documents.embeddings
+            alike = non_answers(corpus.texts, corpus.counts)[documents.usable]
+            neighbourhood = guide.Neighbourhood.of(features, topics).joining(alike)
     if topics is None:
+        assert neighbourhood and cooccurrence
         with timed(seconds, "num_topics"):
-            topics, curve = guide.choose_number(
-                neighbourhood().positions, counts, cooccurrence(), distinct, settings.seed
-            )
-    decoded = counts.shape[1] if settings.paper else decoded_words(counts, topics)
-    return Plan(topics, curve, guiding, whole, decoded, npmi(decoded))
+            positions = neighbourhood.positions
+            topics, curve = guide.choose_number(positions, counts, cooccurrence, corpus.distinct, settings.seed)
+    decoded = words if settings.paper else decoded_words(counts, topics)
+    if cooccurrence and settings.loss != "none":
+        with timed(seconds, "cooccurrence"):
+            npmi = ntm.npmi_operand(*cooccurrence.npmi_parts())
+            decoded_npmi = npmi if decoded == words else ntm.npmi_operand(*cooccurrence.among(decoded).npmi_parts())
+    return Plan(topics, curve, None if settings.paper else neighbourhood, npmi, decoded, decoded_npmi)

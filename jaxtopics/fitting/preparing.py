@@ -1,5 +1,6 @@
 """A corpus's texts as tokens, terms and counts."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,11 @@ class Corpus(NamedTuple):
     counts: sparse.csr_array
     usable: Bool[np.ndarray, " rows"]
     learned: Bool[np.ndarray, " rows"]  # false for the later copies of a text that very many rows repeat
+
+    @property
+    def distinct(self) -> int:
+        """How many different texts the usable rows hold."""
+        return len(set(compress(self.texts, self.usable)))
 
 
 def prepare(texts: list[str], settings: Settings) -> Corpus:

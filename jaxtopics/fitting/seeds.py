@@ -11,13 +11,11 @@ import numpy as np
 from jaxtyping import Array, Float, Int, PyTree
 
 from jaxtopics import devices, ntm
+from jaxtopics.fitting.own_loss import OwnLoss
 from jaxtopics.fitting.parts import Parts
-from jaxtopics.ntm.coherence import Npmi
+from jaxtopics.ntm import Npmi
 from jaxtopics.progress import progress_bar
 from jaxtopics.storage import Snapshots
-
-CPU_OPTIONS = {"xla_cpu_prefer_vector_width": 512, "xla_disable_hlo_passes": "cpu-parallel-task-assigner"}
-GPU_OPTIONS = {"xla_gpu_deterministic_ops": True}
 
 
 class Problem(NamedTuple):
@@ -27,6 +25,7 @@ class Problem(NamedTuple):
     config: ntm.Config
     hyper: ntm.Hyper
     npmi: Npmi | None
+    auxiliary: OwnLoss | None = None
 
 
 class Guidance(NamedTuple):
@@ -58,7 +57,7 @@ def _over_seeds(function: Callable[..., PyTree]) -> Callable[[Problem, tuple], P
         # A batch axis of one would send the CPU's products to slower, batched kernels.
         return jax.tree.map(lambda x: x[None], function(problem, *jax.tree.map(lambda x: x[0], work)))
 
-    return devices.sharded(group, compiler_options=CPU_OPTIONS if devices.on_cpu() else GPU_OPTIONS)
+    return devices.sharded(group, devices.small_program_options())
 
 
 def _bytes(tree: PyTree) -> int:
@@ -85,12 +84,13 @@ def train_seeds(
     epochs: int,
     guidance: Guidance | None = None,
     snapshots: Snapshots | None = None,
+    auxiliary: OwnLoss | None = None,
 ) -> list[ntm.Fitted]:
     """`ntm.fit` for each seed, a turn at a time so as to show progress and to leave snapshots.
 
     A turn is a pass over one part of the corpus. It is an epoch to `ntm`, and so to `hyper.warmup_epochs`.
     """
-    common = devices.replicate((config, ntm.Hyper(*np.array(hyper, np.float32)), npmi))
+    common = devices.replicate((config, ntm.Hyper(*np.array(hyper, np.float32)), npmi, auxiliary))
 
     @lru_cache(1)
     def part(index: int) -> tuple[Problem, np.ndarray | slice]:

@@ -13,7 +13,7 @@ from jaxtopics.ensemble import merge
 from jaxtopics.fitting.documents import Documents, usable_rows
 from jaxtopics.fitting.embeddings import embed
 from jaxtopics.fitting.given import given_embeddings
-from jaxtopics.fitting.inference import seed_weights
+from jaxtopics.fitting.inference import Inference
 from jaxtopics.fitting.result import Result
 
 
@@ -38,5 +38,6 @@ def weigh(texts: Any, given: Any, result: Result) -> Weighed:
         embeddings = embed(kept, result.encoder, settings)[0] if given is None else given
         result.scaling.apply(embeddings)
     documents = Documents(usable, counts[usable], embeddings)
-    blocks = seed_weights([result.networks[member] for member in topics.members], result.config, documents)
-    return Weighed(texts, counts, documents.spread(np.concatenate([merge(block, topics.columns) for block in blocks])))
+    inference = Inference([result.networks[member] for member in topics.members], result.config, documents)
+    blocks = inference.map(lambda _, block: merge(block, topics.columns), np.arange(np.count_nonzero(usable)))
+    return Weighed(texts, counts, documents.spread(np.concatenate(blocks)))

@@ -49,9 +49,10 @@ def _cells(positions: Positions, members: np.ndarray, limit: int) -> Iterator[np
         yield from _cells(positions, members[labels == part], CELL_DOCUMENTS)
 
 
-@partial(jax.jit, static_argnums=3)
+@partial(jax.jit, static_argnums=3, compiler_options=devices.REPEATABLE)
 def _search(cell: Float[Array, "room dimensions"], size: int, first: int, number: int) -> Int[Array, "queries number"]:
-    similarity = jax.lax.dynamic_slice_in_dim(cell, first, QUERIES) @ cell.T
+    queries = jax.lax.dynamic_slice_in_dim(cell, first, QUERIES)
+    similarity = jnp.matmul(queries, cell.T, precision="highest")  # a GPU's default rounding reorders near neighbours
     return jax.lax.top_k(jnp.where(jnp.arange(len(cell))[None] < size, similarity, -jnp.inf), number)[1]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from jaxtyping import Int
 from scipy import sparse
 
+from jaxtopics import cores
 from jaxtopics.ensemble import word_stability
 from jaxtopics.guide.clusters import Clustering, Positions
 from jaxtopics.guide.words import SHOWN, salience
@@ -31,13 +32,13 @@ def choose_number(
 ) -> tuple[int, list[dict[str, float]]]:
     """The number, and the curve. Candidates are scored on the clusters that would anchor their topics."""
     sample = np.random.default_rng(seed).permutation(len(positions))[:SAMPLE]
-    positions, counts = positions[sample], counts[sample]
+    positions, present = positions[sample], counts[sample].sign()
     most = int(np.clip(min(distinct // DOCUMENTS_PER_TOPIC, counts.shape[1] // 3), 2, MOST))
-    trees = [Clustering(positions, seed + run, most) for run in range(RUNS)]
+    trees = cores.in_threads(lambda run: Clustering(positions, seed + run, most), range(RUNS))
     shown, alone = min(SHOWN, counts.shape[1]), cooccurrence.alone()
 
     def measure(topics: int) -> dict[str, float]:
-        scores = (salience(counts, tree.labels(topics, rounds=3), topics) for tree in trees)
+        scores = (salience(present, tree.labels(topics, rounds=3), topics) for tree in trees)
         runs = [np.argpartition(-own, shown - 1, axis=1)[:, :shown] for own in scores]
         point = {
             "coherence": float(np.mean([_coherence(words, cooccurrence, alone) for words in runs])),
@@ -47,6 +48,7 @@ def choose_number(
         return {"num_topics": topics, **point, "score": float(np.prod([*point.values()])) * topics**DETAIL}
 
     grid = np.unique(np.geomspace(2, most, 1 + int(np.log(most / 2) / np.log(1.15)) + 1).round()).astype(int)
-    curve = [measure(int(topics)) for topics in grid]
+    with cores.serial_blas():
+        curve = cores.in_threads(measure, grid.tolist())
     enough = NEAR_BEST * max(point["score"] for point in curve)
     return next(int(point["num_topics"]) for point in curve if point["score"] >= enough), curve

@@ -4,15 +4,17 @@ The decoder's batch norm gives every word the same variance, so beta alone says 
 is in a topic, and its ranking is noisy. Counting the topic's documents is steadier.
 """
 
+from functools import partial
+
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 from scipy import sparse
 
-from jaxtopics import ntm
+from jaxtopics import devices, ntm
 from jaxtopics.guide.clusters import membership
-from jaxtopics.ntm.coherence import Npmi
+from jaxtopics.ntm import Npmi
 
 SHOWN = 10
 MIN_PENALTY, MAX_PENALTY = 6.0, 30.0  # on W_D, against log-salience
@@ -22,24 +24,41 @@ ROUNDS = 5
 MIN_CURT, SUPPORT = 10, 0.2  # documents; and a share of the uses of a curt topic's commonest answer
 
 
-def salience(
-    counts: sparse.csr_array, labels: Int[np.ndarray, " documents"], topics: int
+def _uses(
+    present: sparse.csr_array, labels: Int[np.ndarray, " documents"], topics: int
 ) -> Float[np.ndarray, "topics words"]:
-    """p log(1 + p / q), for a word's share p of a topic and q of the corpus. A document counts a word once."""
-    uses = (membership(labels, topics) @ counts.sign()).toarray()
+    """How many of each topic's documents have each word. Making a sparse matrix dense sums what shares a place."""
+    rows = np.repeat(labels, np.diff(present.indptr))
+    return sparse.coo_array((present.data, (rows, present.indices)), (topics, present.shape[1])).toarray()
+
+
+def salience(
+    present: sparse.csr_array, labels: Int[np.ndarray, " documents"], topics: int
+) -> Float[np.ndarray, "topics words"]:
+    """p log(1 + p / q), for a word's share p of a topic and q of the corpus.
+
+    Args:
+        present: [documents, words]. `counts.sign()`, so that a document counts a word once.
+        labels: [documents]. Each one's topic.
+        topics: How many there are.
+
+    Returns:
+        [topics, words]. 0 for a word that none of a topic's documents has.
+    """
+    uses = _uses(present, labels, topics)
     within = uses / uses.sum(axis=1, keepdims=True).clip(1)
     return within * np.log1p(within * uses.sum() / uses.sum(axis=0).clip(1))
 
 
 def unsupported(
-    counts: sparse.csr_array, labels: Int[np.ndarray, " documents"], topics: int
+    present: sparse.csr_array, labels: Int[np.ndarray, " documents"], topics: int
 ) -> Bool[np.ndarray, "topics words"]:
     """In a topic of answers such as "None" or "good", the words that only its few stray documents use."""
-    members, terms = membership(labels, topics), np.diff(counts.indptr)
+    members, terms = membership(labels, topics), np.diff(present.indptr)
     sizes = members.sum(axis=1)
     curt = (sizes >= MIN_CURT) & (2 * (members @ (terms <= 1)) > sizes)
-    uses = (members[curt] @ counts.sign()).toarray()
-    found = np.zeros((topics, counts.shape[1]), bool)
+    uses = (members[curt] @ present).toarray()
+    found = np.zeros((topics, present.shape[1]), bool)
     found[curt] = uses < SUPPORT * np.maximum(uses.max(axis=1, initial=0), members[curt] @ (terms == 0))[:, None]
     return found
 
@@ -49,7 +68,7 @@ def penalty(counts: sparse.csr_array, topics: int) -> float:
     return float(np.clip(MAX_PENALTY * counts.nnz / topics / AMPLE_WORDS, MIN_PENALTY, MAX_PENALTY))
 
 
-@jax.jit
+@partial(jax.jit, compiler_options=devices.REPEATABLE)
 def refine_words(
     scores: Float[Array, "topics words"], npmi: Npmi, lambda_d: float, penalty: float
 ) -> Float[Array, "topics words"]:

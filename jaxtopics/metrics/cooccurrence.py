@@ -1,18 +1,23 @@
 """How many windows hold both of two words: for every pair as a sparse matrix, or for listed pairs alone."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from jaxtyping import Float, Int
 from scipy import sparse
 
+from jaxtopics import cores
 from jaxtopics.corpus.tokens import Tokens
 from jaxtopics.metrics.windows import Occurrences, Presence, find_presence
+from jaxtopics.streams import map_ahead
 
 EPSILON = 1e-12  # added to a joint probability
 NPMI_WINDOW = 10
 BLOCK = 1 << 20  # windows, or pairs, that are worked on at once
+BITS = 2**31  # of a block's table of which windows hold which words: 256 MB
+PAIR_THREADS = 4  # each repeats the same loop in Python, which more of them would only queue for
 
 
 def npmi(joint: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -63,6 +68,14 @@ def _ranges(starts: Int[np.ndarray, " runs"], lengths: Int[np.ndarray, " runs"])
     return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
 
 
+def _gram(held: sparse.csr_array) -> sparse.csr_array:
+    """`held @ held.T`. Each core takes some rows, with about as many entries as the others'."""
+    transposed = held.T.tocsr()
+    cuts = np.searchsorted(held.indptr, np.linspace(0, held.nnz, cores.count() + 1)[1:-1])
+    bands = [slice(*ends) for ends in pairwise([0, *cuts, held.shape[0]])]
+    return sparse.vstack(cores.in_threads(lambda rows: held[rows] @ transposed, bands), format="csr")
+
+
 def count_cooccurrence(tokens: Tokens, counting: str = "exact", window: int = NPMI_WINDOW) -> Cooccurrence:
     """Count every pair of a corpus's words."""
     presence, words = find_presence(tokens, Occurrences.of(tokens.ids), window, counting), len(tokens.words)
@@ -72,7 +85,7 @@ def count_cooccurrence(tokens: Tokens, counting: str = "exact", window: int = NP
         windows = _ranges(block.starts, lengths).astype(np.int32)
         pointers = np.cumsum(np.bincount(block.words + 1, lengths, words + 1)).astype(np.int32)
         held = sparse.csr_array((np.ones(len(windows), np.int32), windows, pointers), (words, block.windows))
-        counts += held @ held.T
+        counts += _gram(held)
     return Cooccurrence(counts, presence.windows)
 
 
@@ -93,15 +106,23 @@ def count_pairs(
     presence: Presence, first: Int[np.ndarray, " pairs"], second: Int[np.ndarray, " pairs"], words: int
 ) -> np.ndarray:
     """The windows that hold both words of each pair. A pair that recurs, as among seeds, is counted once."""
-    pairs, which = np.unique(np.minimum(first, second) * words + np.maximum(first, second), return_inverse=True)
-    lows, highs = np.divmod(pairs, words)
-    groups = np.split(np.arange(len(pairs)), np.flatnonzero(np.diff(lows)) + 1)
-    counts = np.zeros(len(pairs), np.int64)
-    for block in _blocks(presence, min(BLOCK, 2**31 // words)):
-        bits = _bit_sets(block, words)
+    # Only the stretches that hold a pair's rarer word are read.
+    by_rarity = np.argsort(np.bincount(presence.words, minlength=words), kind="stable")
+    rank = np.argsort(by_rarity)
+    codes = np.minimum(rank[first], rank[second]) * words + np.maximum(rank[first], rank[second])
+    pairs, which = np.unique(codes, return_inverse=True)
+    rarer, commoner = by_rarity[pairs // words], by_rarity[pairs % words]
+    groups = np.split(np.arange(len(pairs)), np.flatnonzero(np.diff(rarer)) + 1)
+
+    def count_block(block: Presence) -> Int[np.ndarray, " pairs"]:
+        bits, counts = _bit_sets(block, words), np.zeros(len(pairs), np.int64)
         for group in groups:
-            own = bits[lows[group[0]]]
+            own = bits[rarer[group[0]]]
             used = np.flatnonzero(own != 0)
-            theirs = bits.take(highs[group, None] * bits.shape[1] + used)
-            counts[group] += np.bitwise_count(theirs & own[used]).sum(axis=1, dtype=np.int64)
-    return counts[which]
+            theirs = bits.take(commoner[group, None] * bits.shape[1] + used)
+            counts[group] = np.bitwise_count(theirs & own[used]).sum(axis=1, dtype=np.int64)
+        return counts
+
+    threads = min(PAIR_THREADS, cores.count())
+    size = min(BLOCK, BITS // words, presence.windows // threads + 1)
+    return sum(map_ahead(count_block, _blocks(presence, size), threads), np.zeros(len(pairs), np.int64))[which]

@@ -1,99 +1,73 @@
-"""The diversity-aware coherence loss: Eq. 3 to 6 of Li et al. (2023)."""
+"""The diversity-aware coherence loss.
 
-from functools import reduce
-from typing import NamedTuple
+    W_C = 1 - normalize(softmax(beta * M_c) @ N)                      (Eq. 3)
+    W_D = lambda_d * M_d * W_C + (1 - lambda_d) * (not M_d) * W_C     (Eq. 4)
+    L_AUX = 1/2 * sum(softmax(beta)^2 * W_D)                          (Eq. 5)
+
+N holds the NPMI of every pair of words. M_c keeps each topic's top n words, and M_d marks those in the top n of
+another topic. W_C and W_D are constants to the gradient, which Eq. 7 then gives.
+"""
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 from jax.typing import ArrayLike
-from jaxtyping import Array, Float, Int
-from scipy import sparse
+from jaxtyping import Array, Float
 
-DENSE_WORDS = 3000  # up to here N is small enough to hold whole
-TILE = 32  # entries
-SLAB = 4096  # tiles that are gathered at once
+from jaxtopics.ntm.config import PAPER, Config
+from jaxtopics.ntm.support.kernels import top_k, word_mask
+from jaxtopics.ntm.support.npmi import Npmi, mix_rows
 
 
-class SparseNpmi(NamedTuple):
-    """N[i, j] = -1 + rarity[i] + rarity[j] + a correction that is zero unless i and j ever co-occur.
+def coherence_weight(
+    beta: Float[Array, "topics words"], npmi: Npmi, top_n: int = Config.loss_top_n
+) -> Float[Array, "topics words"]:
+    """W_C, Eq. 3. Words outside the top n are left out of the softmax, as in the authors' program.
 
-    Each row's corrections fill whole tiles, so that rows of any length can be gathered with static shapes.
+    Args:
+        beta: [topics, words]. The topics' logits.
+        npmi: [words, words]. N, as an array or from `npmi_operand`.
+        top_n: How many of each topic's words M_c keeps.
+
+    Returns:
+        [topics, words]. From 0, for the word that goes best with a topic's top words, to 1. It has no gradient.
     """
-
-    rarity: Float[Array, " words"]
-    pointers: Int[Array, " words+1"]  # to tiles
-    columns: Int[Array, "tiles tile"]
-    corrections: Float[Array, "tiles tile"]
-
-    def mix(self, words: Int[Array, "topics top"], shares: Float[Array, "topics top"]) -> Float[Array, "topics words"]:
-        """For each topic, the rows of N for its `words`, weighted by `shares` that sum to 1."""
-        top = words.shape[1]
-        stops = self.pointers[words + 1].ravel()
-        ends = jnp.cumsum(stops - self.pointers[words].ravel())
-
-        def add_slab(slab: Array, mixed: Array) -> Array:
-            place = slab * SLAB + jnp.arange(SLAB)
-            owner = jnp.searchsorted(ends, place, side="right")  # past the end, the update is dropped
-            tile = stops[owner] - (ends[owner] - place)
-            values = shares.ravel()[owner, None] * self.corrections[tile]
-            return mixed.at[owner[:, None] // top, self.columns[tile]].add(values, mode="drop")
-
-        apart = self.rarity[None] + jnp.sum(shares * self.rarity[words], axis=1, keepdims=True) - 1
-        return jax.lax.fori_loop(0, -(-ends[-1] // SLAB), add_slab, apart)
-
-
-Npmi = Float[Array, "words words"] | SparseNpmi
-
-
-def npmi_operand(rarity: Float[np.ndarray, " words"], corrections: sparse.csr_array) -> Npmi:
-    """N as `coherence_weight` takes it, from `Cooccurrence.npmi_parts()`: dense only while that is small."""
-    if len(rarity) <= DENSE_WORDS:
-        return jnp.asarray(corrections.toarray() + rarity[:, None] + rarity[None, :] - 1, jnp.float32)
-    lengths = np.diff(corrections.indptr)
-    pointers = np.concatenate([[0], np.cumsum(-(-lengths // TILE))])
-    at = np.arange(corrections.nnz) + np.repeat(pointers[:-1] * TILE - corrections.indptr[:-1], lengths)
-    columns, values = np.zeros((pointers[-1], TILE), np.int32), np.zeros((pointers[-1], TILE), np.float32)
-    columns.flat[at], values.flat[at] = corrections.indices, corrections.data
-    return SparseNpmi(*jax.device_put([rarity.astype(np.float32), pointers.astype(np.int32), columns, values]))
-
-
-def _top(beta: Float[Array, "topics words"], n: int) -> tuple[Float[Array, "topics n"], Int[Array, "topics n"]]:
-    """`top_k`, kept apart from later slices of it: XLA would merge them and sort whole rows."""
-    logits, words = map(jax.lax.optimization_barrier, jax.lax.top_k(beta, min(n, beta.shape[1])))
-    return logits, words
-
-
-def coherence_weight(beta: Float[Array, "topics words"], npmi: Npmi, top_n: int = 20) -> Float[Array, "topics words"]:
-    """Eq. 3: W_C = 1 - normalize(softmax(top_n of beta) @ N), a constant to the gradient.
-
-    Words outside the top n are left out of the softmax, as in the authors' program, not given a logit of 0.
-    """
-    logits, words = _top(jax.lax.stop_gradient(beta), top_n)
-    shares = jax.nn.softmax(logits)
-    if isinstance(npmi, SparseNpmi):
-        mixed = npmi.mix(words, shares)
-    else:
-        mixed = reduce(jnp.add, (shares[:, i, None] * npmi[words[:, i]] for i in range(words.shape[1])))
-    low, high = mixed.min(axis=1, keepdims=True), mixed.max(axis=1, keepdims=True)
-    return 1 - (mixed - low) / jnp.maximum(high - low, 1e-12)
+    logits, words = top_k(jax.lax.stop_gradient(beta), top_n)
+    mean_npmi = mix_rows(npmi, words, jax.nn.softmax(logits))
+    low, high = mean_npmi.min(axis=1, keepdims=True), mean_npmi.max(axis=1, keepdims=True)
+    return 1 - (mean_npmi - low) / jnp.maximum(high - low, 1e-12)
 
 
 def diversity_weight(
-    beta: Float[Array, "topics words"], npmi: Npmi, lambda_d: ArrayLike = 0.7, top_n: int = 20
+    beta: Float[Array, "topics words"],
+    npmi: Npmi,
+    lambda_d: ArrayLike = PAPER.lambda_d,
+    top_n: int = Config.loss_top_n,
 ) -> Float[Array, "topics words"]:
-    """Eq. 4: W_C times lambda_d for words in another topic's top n (M_d), and times 1 - lambda_d elsewhere."""
-    _, words = _top(jax.lax.stop_gradient(beta), top_n)
-    in_top = jnp.zeros(beta.shape, int).at[jnp.arange(len(beta))[:, None], words].set(1)
-    in_others = in_top.sum(axis=0, keepdims=True) > in_top
-    return jnp.where(in_others, lambda_d, 1 - lambda_d) * coherence_weight(beta, npmi, top_n)
+    """W_D, Eq. 4.
+
+    Args:
+        beta: [topics, words]. The topics' logits.
+        npmi: [words, words]. N, as an array or from `npmi_operand`.
+        lambda_d: Above 0.5, a word costs more if another topic has it too. 0.5 gives W_C / 2.
+        top_n: How many of each topic's words M_c and M_d look at.
+
+    Returns:
+        [topics, words]. It has no gradient in beta.
+    """
+    _, words = top_k(jax.lax.stop_gradient(beta), top_n)
+    in_top = word_mask(words, beta.shape[1])
+    in_another_top = in_top.sum(axis=0, keepdims=True) > in_top  # M_d
+    return jnp.where(in_another_top, lambda_d, 1 - lambda_d) * coherence_weight(beta, npmi, top_n)
 
 
 def auxiliary_loss(beta: Float[Array, "topics words"], weight: Float[Array, "topics words"]) -> Float[Array, ""]:
-    """Eq. 5: half the sum of softmax(beta)^2 * W."""
+    """L_AUX, Eq. 5.
+
+    Args:
+        beta: [topics, words]. The topics' logits.
+        weight: [topics, words]. W_D or W_C.
+
+    Returns:
+        A scalar: the sum over topics and words.
+    """
     return 0.5 * jnp.sum(jax.nn.softmax(beta) ** 2 * weight)
-
-
-def warm_up(epoch: ArrayLike, warmup_epochs: ArrayLike) -> Float[Array, ""]:
-    """The share of lambda_a in force in `epoch`, counted from 0: it rises linearly to 1."""
-    return jnp.where(jnp.less(epoch, warmup_epochs), epoch / jnp.maximum(warmup_epochs, 1), 1.0)

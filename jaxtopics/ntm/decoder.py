@@ -1,4 +1,9 @@
-"""The product-of-experts decoder: softmax(batchnorm(theta @ beta)), with no learned scale or shift."""
+"""The product-of-experts decoder, and the reconstruction term of Eq. 2.
+
+    p(word | theta, beta) = softmax(batchnorm(theta @ beta))
+
+Batch norm standardises each word's logit over the batch, with no learned scale or shift.
+"""
 
 from functools import reduce
 
@@ -6,39 +11,31 @@ import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float
 
-from jaxtopics.ntm.data import SparseCounts
 from jaxtopics.ntm.encoder import EPSILON
-
-BLOCK = 2**21  # logits at once: far above this, XLA asks the system for fresh memory at every step on a CPU
-MAX_BLOCKS = 20  # each adds to the time that compiling takes
-
-
-@jax.custom_jvp
-def _mix(
-    theta: Float[Array, "documents topics"], beta: Float[Array, "topics words"]
-) -> Float[Array, "documents words"]:
-    return theta @ beta
-
-
-@_mix.defjvp
-def _mix_derivative(operands: tuple[Array, Array], tangents: tuple[Array, Array]) -> tuple[Array, Array]:
-    """The usual one, with the topics padded to whole vector registers: that speeds theta's gradient by a third."""
-    (theta, beta), padding = operands, ((0, 0), (0, -len(operands[1]) % 16))
-    return theta @ beta, theta @ tangents[1] + jnp.pad(tangents[0], padding) @ jnp.pad(beta.T, padding).T
+from jaxtopics.ntm.support.counts import Counts, counted_sum, lengths
+from jaxtopics.ntm.support.kernels import logsumexp_standardised, mix_topics, word_blocks
 
 
 def _batch_norm(
     beta: Float[Array, "topics words"], theta: Float[Array, "documents topics"]
 ) -> tuple[Float[Array, "documents words"], Float[Array, " words"]]:
     """The two factors of batchnorm(theta @ beta). Centring theta centres the product, at a fraction of the cost."""
-    centred = _mix(theta - theta.mean(axis=0, keepdims=True), beta)
+    centred = mix_topics(theta - theta.mean(axis=0, keepdims=True), beta)
     return centred, jax.lax.rsqrt(jnp.mean(centred * centred, axis=0) + EPSILON)
 
 
 def decode(
     beta: Float[Array, "topics words"], theta: Float[Array, "documents topics"]
 ) -> Float[Array, "documents words"]:
-    """Each document's log-probability for each word, normalised by this batch's statistics."""
+    """Each document's distribution over words.
+
+    Args:
+        beta: [topics, words]. The topics' logits.
+        theta: [documents, topics]. A whole batch's topic weights, since batch norm runs over them.
+
+    Returns:
+        [documents, words]. Log-probabilities.
+    """
     if theta.ndim != 2:
         raise ValueError("theta must be [documents, topics]: batch norm needs the whole batch.")
     centred, scale = _batch_norm(beta, theta)
@@ -46,17 +43,21 @@ def decode(
 
 
 def log_likelihood(
-    beta: Float[Array, "topics words"], theta: Float[Array, "documents topics"], counts: SparseCounts
+    beta: Float[Array, "topics words"], theta: Float[Array, "documents topics"], counts: Counts
 ) -> Float[Array, ""]:
-    """`sum(counts * decode(beta, theta))`, reading only the words that occur, and a block of words at a time."""
-    width = max(BLOCK // len(theta), -(-beta.shape[1] // MAX_BLOCKS))
-    seen, totals = [], []
-    for first in range(0, beta.shape[1], width):
-        centred, scale = _batch_norm(beta[:, first : first + width], theta)
-        columns = (counts.columns - first).clip(0, len(scale) - 1)
-        values = jnp.where(columns == counts.columns - first, counts.values, 0)
-        seen.append(jnp.vdot(values, centred[counts.rows, columns] * scale[columns]))
-        logits = centred * scale[None]
-        # Standardised logits are at most sqrt(documents), so in a batch of usual size exp needs no shift.
-        totals.append(jnp.log(jnp.exp(logits).sum(axis=1)) if len(theta) <= 4096 else jax.nn.logsumexp(logits, axis=1))
-    return reduce(jnp.add, seen) - jnp.vdot(counts.lengths(), reduce(jnp.logaddexp, totals))
+    """`sum(counts * decode(beta, theta))`, worked out as sum(counts * logits) - sum(lengths * logsumexp(logits)).
+
+    Args:
+        beta: [topics, words]. The topics' logits.
+        theta: [documents, topics]. A whole batch's topic weights.
+        counts: [documents, words]. Dense or sparse.
+
+    Returns:
+        A scalar: the sum over the batch.
+    """
+    observed, normalisers = [], []
+    for words in word_blocks(*counts.shape):
+        centred, scale = _batch_norm(beta[:, words], theta)
+        observed.append(counted_sum(counts, words, centred, scale))
+        normalisers.append(logsumexp_standardised(centred * scale[None]))
+    return reduce(jnp.add, observed) - jnp.sum(lengths(counts) * reduce(jnp.logaddexp, normalisers))

@@ -1,4 +1,10 @@
-"""The inference network. ProdLDA, CombinedTM and ZeroShotTM differ only in what it reads."""
+"""The approximate posterior of Eq. 2.
+
+    q(logits | w) = Normal(mean, variance),  [mean, log variance] = batchnorm(MLP(x))
+
+ProdLDA, CombinedTM and ZeroShotTM differ only in x: the counts, the counts beside a linear map of the
+document's embedding, or the embedding. Batch norm has no learned scale or shift.
+"""
 
 import math
 from collections.abc import Sequence
@@ -10,30 +16,24 @@ from jax.typing import ArrayLike
 from jaxtyping import Array, Float, PRNGKeyArray
 
 from jaxtopics.ntm.config import Config
-from jaxtopics.ntm.data import Batch, Counts, Data
 from jaxtopics.ntm.prior import Gaussian
+from jaxtopics.ntm.support.batches import Batch, Data
+from jaxtopics.ntm.support.counts import Counts
+from jaxtopics.ntm.support.kernels import softplus
 
-EPSILON = 1e-5  # of batch norm
+EPSILON = 1e-5  # of batch norm: PyTorch's default, and so the authors'
 
-Statistics = Float[Array, "2 2*topics"]  # the mean and the variance of the encoder's outputs
-
-
-@jax.custom_jvp
-def softplus(x: Float[Array, "*shape"]) -> Float[Array, "*shape"]:
-    """Several times faster on a CPU than `jax.nn.softplus`, whose log1p has precision that we do not need."""
-    return jnp.maximum(x, 0) + jnp.log(1 + jnp.exp(-jnp.abs(x)))
-
-
-softplus.defjvps(lambda tangent, _, x: tangent * jax.nn.sigmoid(x))
+Statistics = Float[Array, "2 2*topics"]  # the mean and the variance of the MLP's outputs
 
 
 class Linear(nn.Module):
-    """A linear map of inputs side by side, dense or sparse, that starts uniform in +-1/sqrt(fan-in)."""
+    """A linear map that starts uniform in +-1/sqrt(fan-in), as PyTorch's does."""
 
     features: int
 
     @nn.compact
     def __call__(self, inputs: Sequence[Counts]) -> Float[Array, "documents features"]:
+        """Map `inputs`, each [documents, width] and dense or sparse, as if they stood side by side."""
         bound = 1 / math.sqrt(sum(x.shape[1] for x in inputs))
 
         def uniform(key: PRNGKeyArray, shape: tuple[int, ...]) -> Array:
@@ -46,11 +46,13 @@ class Linear(nn.Module):
 
 
 class Encoder(nn.Module):
+    """The MLP."""
+
     config: Config
 
     @nn.compact
     def __call__(self, batch: Batch, dropout: ArrayLike = 1.0) -> Float[Array, "documents 2*topics"]:
-        """The posterior's mean and log-variance side by side, before batch norm."""
+        """The posterior's mean and log-variance side by side, before batch norm. The arguments are `encode`'s."""
         match self.config.model, batch.embeddings:
             case "prodlda", _:
                 inputs = [batch.counts]
@@ -66,26 +68,71 @@ class Encoder(nn.Module):
         return Linear(2 * self.config.num_topics, name="heads")([hidden * dropout])
 
 
+def _mlp(params: dict, batch: Batch, config: Config, dropout: ArrayLike = 1.0) -> Float[Array, "documents 2*topics"]:
+    return jnp.asarray(Encoder(config).apply({"params": params["encoder"]}, batch, dropout))
+
+
+# A GPU rounds a product's operands to 10 bits by default. Training's own noise is far larger, but an answer
+# must not depend on the device.
+_full_precision_mlp = jax.default_matmul_precision("highest")(_mlp)
+
+
 def encode(
     params: dict, batch: Batch, config: Config, dropout: ArrayLike = 1.0, statistics: Statistics | None = None
 ) -> Gaussian:
-    """The posterior over each document's topic logits, normalised by `statistics` or else by this batch."""
-    heads = jnp.asarray(Encoder(config).apply({"params": params["encoder"]}, batch, dropout))
-    mean, variance = (heads.mean(axis=0), heads.var(axis=0)) if statistics is None else statistics
-    return Gaussian(*jnp.split((heads - mean[None]) * jax.lax.rsqrt(variance + EPSILON)[None], 2, axis=1))
+    """The posterior over each document's topic logits.
+
+    Args:
+        params: From `init` or `fit`.
+        batch: The documents.
+        config: The model.
+        dropout: [documents, hidden]. Multiplies the last hidden layer; by default nothing is dropped.
+        statistics: [2, 2 * topics]. Batch norm's, for a result in full precision that depends on no other
+            document. By default they are this batch's own, as in training.
+
+    Returns:
+        A mean and a log-variance, each [documents, topics].
+    """
+    if statistics is None:
+        outputs = _mlp(params, batch, config, dropout)
+        mean, variance = outputs.mean(axis=0), outputs.var(axis=0)
+    else:
+        outputs = _full_precision_mlp(params, batch, config, dropout)
+        mean, variance = statistics
+    normalised = (outputs - mean[None]) * jax.lax.rsqrt(variance + EPSILON)[None]
+    return Gaussian(*jnp.split(normalised, 2, axis=1))
 
 
 def statistics(params: dict, data: Data, config: Config) -> Statistics:
-    """Batch norm's statistics over the whole corpus, which depend on no batch that training happened to end on."""
+    """Batch norm's statistics over the whole corpus, which depend on no batch that training happened to end on.
+
+    Args:
+        params: A trained model's.
+        data: The corpus, from `make_data`.
+        config: The model.
+
+    Returns:
+        [2, 2 * topics]. The mean and the variance of the MLP's outputs, for `encode` and `infer`.
+    """
 
     def moments(documents: Array) -> tuple[Array, Array]:
-        heads = jnp.asarray(Encoder(config).apply({"params": params["encoder"]}, data.batch(documents)))
-        return heads.mean(axis=0), heads.var(axis=0)
+        outputs = _full_precision_mlp(params, data.batch(documents), config)
+        return outputs.mean(axis=0), outputs.var(axis=0)
 
     means, variances = jax.lax.map(moments, data.strata.T)
     return jnp.stack([means.mean(axis=0), variances.mean(axis=0) + means.var(axis=0)])
 
 
 def infer(params: dict, statistics: Statistics, batch: Batch, config: Config) -> Float[Array, "documents topics"]:
-    """Each document's topic weights: the softmax of its posterior mean, so no draw and no neighbour matters."""
+    """Each document's theta: the softmax of its posterior mean, so that no draw and no other document matters.
+
+    Args:
+        params: A trained model's.
+        statistics: [2, 2 * topics]. From `statistics` or `fit`.
+        batch: The documents.
+        config: The model.
+
+    Returns:
+        [documents, topics]. Each row sums to 1.
+    """
     return jax.nn.softmax(encode(params, batch, config, statistics=statistics).mean)

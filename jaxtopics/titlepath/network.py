@@ -93,7 +93,7 @@ class SpanModel(nn.Module):
         rows, words = window.ids.shape
         row = jnp.arange(rows)[:, None]
         inside = span_words(first, last, words)
-        mean = jnp.matmul(inside / inside.sum(-1, keepdims=True), reading.vectors)
+        mean = jnp.matmul(inside / inside.sum(-1, keepdims=True), reading.vectors, precision="highest")
         context = jnp.concatenate([reading.states[row, first], reading.states[row, last]], -1)
         x = self.bert.embed(mean + self.span_input(context) + self.steps(steps)[None], steps[None])
 
@@ -104,7 +104,8 @@ class SpanModel(nn.Module):
         states, own = self.bert.encode(x, mask, (reading.cache,) if earlier is None else (reading.cache, earlier))
 
         queries = self.queries(states).reshape(rows, len(steps), 2, POINTER_WIDTH)
-        start, end = jnp.einsum("rsep,rwep->ersw", queries, reading.pointer_keys) / np.sqrt(POINTER_WIDTH / 4)
+        products = jnp.einsum("rsep,rwep->ersw", queries, reading.pointer_keys, precision="highest")
+        start, end = products / np.sqrt(POINTER_WIDTH / 4)
         return jnp.where(allowed_spans(window)[:, None], start[..., None] + by_span(end), IMPOSSIBLE), own
 
     def __call__(

@@ -41,7 +41,7 @@ class _Writing(NamedTuple):
 
 def _cover(scores: Float[Array, "rows spans"]) -> Float[Array, "rows words"]:
     chances = jax.nn.softmax(scores).reshape(len(scores), -1, MAX_SPAN)
-    reaching = chances @ jnp.tri(MAX_SPAN)  # from a word to at least so many words on
+    reaching = jnp.matmul(chances, jnp.tri(MAX_SPAN), precision="highest")  # from a word to at least so many words on
     words = chances.shape[1]
     return jnp.stack([jnp.pad(reaching[:, : words - on, on], ((0, 0), (on, 0))) for on in range(MAX_SPAN)]).sum(axis=0)
 

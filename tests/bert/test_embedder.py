@@ -1,8 +1,8 @@
 import json
 import logging
 import shutil
-from dataclasses import replace
 
+import jax
 import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
@@ -45,6 +45,17 @@ def test_an_embedding_does_not_depend_on_its_neighbours():
     np.testing.assert_array_equal(together[-2:], together[:2])
 
 
+def test_in_bfloat16_a_text_s_place_in_its_row_changes_no_digit_on_a_cpu():
+    random, words = np.random.default_rng(0), " ".join(sentences()[0]).split()
+    texts = [" ".join(random.choice(words, size)) for size in random.integers(30, 110, 60)]
+    embedder = Embedder(precision="bfloat16", cache=False)
+    together, in_pairs = (
+        embedder.embed(texts),
+        np.concatenate([embedder.embed(texts[i : i + 2]) for i in range(0, 60, 2)]),
+    )
+    np.testing.assert_allclose(together, in_pairs, rtol=0, atol=0 if jax.default_backend() == "cpu" else 1e-3)
+
+
 def test_no_number_or_length_of_texts_compiles_anew(compiled):
     embedder = Embedder(cache=False)
     embedder.embed(["short"])
@@ -70,7 +81,7 @@ def test_pooling_follows_the_model_s_files(folder, key, pool):
     edit(folder / "1_Pooling/config.json", pooling_mode_mean_tokens=False, **{f"pooling_mode_{key}": True})
     pretrained = Pretrained(folder)
     ids = np.array([pretrained.tokenizer.encode(TEXTS[0]).ids])
-    states = Bert(replace(pretrained.config)).apply(
+    states = Bert(pretrained.config).apply(
         {"params": pretrained.params()}, ids, np.arange(ids.size)[None], ids[None] >= 0
     )
     ours = Embedder(folder, precision="float32").embed([TEXTS[0], "another text"])
@@ -148,3 +159,38 @@ def test_german_sentences_get_the_topics_of_their_english_versions():
     english, german = (model.transform(list(texts)).argmax(axis=1) for texts in (pairs, pairs.values()))
     assert set(english) == {0, 1, 2}
     assert np.sum(english == german) >= 11  # by chance, 4
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{}, {"do_lower_case": False}, {"strip_accents": False, "tokenize_chinese_chars": False}, "only vocab.txt"],
+)
+def test_the_tokenizer_is_the_one_that_transformers_builds(folder, change):
+    from transformers import AutoTokenizer
+
+    if isinstance(change, dict):
+        edit(folder / "tokenizer_config.json", **change)
+    else:
+        (folder / "tokenizer.json").unlink()
+    ours, theirs = Pretrained(folder).tokenizer, AutoTokenizer.from_pretrained(folder)
+    texts = [*TEXTS, "A [SEP] inside"]
+    assert [ours.encode(text).ids for text in texts] == theirs(texts)["input_ids"]
+
+
+@pytest.mark.parametrize("family", ["bert", "mpnet"])
+def test_a_key_that_a_config_leaves_out_means_what_it_does_to_transformers(tmp_path, family):
+    from transformers import AutoConfig
+
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": family}))
+    bare = Pretrained(tmp_path).config
+    (tmp_path / "config.json").write_text(AutoConfig.from_pretrained(tmp_path).to_json_string(use_diff=False))
+    assert bare == Pretrained(tmp_path).config
+
+
+def test_fitting_raw_text_imports_neither_transformers_nor_pytorch(python):
+    script = "import sys; from jaxtopics import TopicModel; from tests.planted import sentences; "
+    script += "TopicModel(2, preset='paper', epochs=1, encoder='all-MiniLM-L6-v2').fit(sentences(4)[0]); "
+    assert (
+        python("-c", script + "print({'transformers', 'torch', 'nltk', 'orbax.checkpoint'} & {*sys.modules})")
+        == "set()\n"
+    )

@@ -1,11 +1,11 @@
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
 
 from jaxtopics import InputError
 from jaxtopics.ensemble import (
-    agreement,
+    Matching,
     align,
     composite_topics,
     mdkp,
@@ -27,16 +27,33 @@ def test_leftovers_that_are_matched_by_force_are_not_merged():
     themes = np.arange(400) % 4
     # The last seed has theme 3 as a topic of its own, where the others have theme 2.
     weights = np.eye(3)[np.array([[0, 1, 2, 0], [0, 1, 2, 0], [0, 1, 1, 2]])[:, themes]]
-    columns = align(weights)
-    agrees = agreement(weights, columns)
+    matching = Matching(weights.swapaxes(1, 2))
+    columns, agrees = matching.columns, matching.agreement()
     assert np.argwhere(~agrees).tolist() == [[2, 2]]
     np.testing.assert_allclose(merge(weights, np.where(agrees, columns, -1))[3], [1, 0, 0], atol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_two_seeds_are_matched_as_brute_force_on_their_correlations_would(seed):
+    random = np.random.default_rng(seed)
+    weights = random.dirichlet(random.uniform(0.1, 9, 5), (2, 60))
+    correlations = np.corrcoef(*weights.swapaxes(1, 2))[:5, 5:]
+    best = max(permutations(range(5)), key=lambda order: correlations[range(5), order].sum())
+    np.testing.assert_array_equal(align(weights), [range(5), best])
+
+
+def test_a_constant_topic_is_left_over_and_spoils_no_match():
+    weights = np.random.default_rng(0).dirichlet([0.3] * 4, 999)
+    other = weights[:, ::-1].copy()
+    other[:, 0] = 0.1
+    np.testing.assert_array_equal(align(np.stack([weights, other])), [[0, 1, 2, 3], [3, 2, 1, 0]])
 
 
 def test_stability():
     first, second = [list("abcd"), list("efgh")], [list("efgh"), list("abxy")]
     assert word_stability(first, second) == 0.75
     np.testing.assert_allclose(topic_stability([first, second[::-1], first]), [2 / 3, 1])
+    np.testing.assert_allclose(topic_stability([[[], ["a"], []], [[], ["a", "b"], ["c"]]]), [1, 0.5, 0])
     assert np.isnan(topic_stability([first])).all()
 
 

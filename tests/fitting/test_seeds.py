@@ -19,16 +19,18 @@ def betas(model):
     return np.stack([network.params["beta"] for network in model.result_.networks])
 
 
-def test_an_epoch_compiles_once_whatever_the_seeds_and_weights(planted, monkeypatch):
-    traces, epoch = [], ntm.epoch
+def test_an_epoch_compiles_once_whatever_the_seeds_and_weights(planted, monkeypatch, either_device):
+    traces, epoch, sizes = [], ntm.epoch, {"hidden_sizes": (len(either_device),)}
     monkeypatch.setattr(ntm, "epoch", lambda *given, **named: traces.append(1) or epoch(*given, **named))
-    fit(planted, hidden_sizes=(9,))
-    fit(planted, hidden_sizes=(9,), lambda_a=5, lambda_d=0.9, learning_rate=0.1, num_seeds=5, seed=7, epochs=2)
-    fit(planted, hidden_sizes=(9,), loss="coherence", alpha=0.1)
+    fit(planted, **sizes)
+    fit(planted, **sizes, lambda_a=5, lambda_d=0.9, learning_rate=0.1, seed=7, epochs=2)
+    fit(planted, **sizes, loss="coherence", alpha=0.1)
+    if either_device == "cpu":  # an accelerator's program holds all the seeds, so their number is part of its shape
+        fit(planted, **sizes, num_seeds=5)
     assert len(traces) == 1
 
 
-def test_the_driver_equals_the_pure_fit(planted):
+def test_the_driver_equals_the_pure_fit(planted, full_precision):
     counts, config = count_words(tokenize(planted.texts)), ntm.Config(4)
     (driven,) = seeds.train_seeds([5], parts.Parts(counts), config, ntm.Hyper(), None, 2)
     pure = jax.jit(ntm.fit, static_argnames="epochs")(jax.random.key(5), ntm.make_data(counts), config, epochs=2)
@@ -36,7 +38,8 @@ def test_the_driver_equals_the_pure_fit(planted):
     np.testing.assert_allclose(driven.losses, pure.losses, rtol=1e-5)
 
 
-def test_a_seed_is_the_same_alone_among_others_and_in_vmapped_groups(planted, monkeypatch):
+def test_a_seed_is_the_same_alone_among_others_and_in_vmapped_groups(planted, monkeypatch, full_precision):
+    monkeypatch.setattr(seeds, "seeds_per_device", lambda *_: 1)
     together = betas(fit(planted, epochs=1))
     np.testing.assert_array_equal(betas(fit(planted, epochs=1, num_seeds=1, seed=2))[0], together[2])
     monkeypatch.setattr(seeds, "seeds_per_device", lambda *_: 2)
@@ -51,9 +54,9 @@ def test_an_accelerator_takes_as_many_seeds_as_fit(monkeypatch, memory, size):
     assert seeds.seeds_per_device(problem, 10) == size
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_parts_have_one_shape_and_hold_every_document_whole(monkeypatch, seed):
-    monkeypatch.setattr(parts, "CPU_BYTES", 2000)
+@pytest.mark.parametrize("seed", range(3))
+def test_parts_have_one_shape_and_hold_every_document_whole(monkeypatch, seed, either_device):
+    monkeypatch.setattr(parts, "part_bytes", lambda: 2000)
     random = np.random.default_rng(seed)
     size = random.integers(60, 200)
     counts, targets = (random.poisson(random.random((size, 1)), (size, 12)) for _ in range(2))
@@ -62,16 +65,24 @@ def test_parts_have_one_shape_and_hold_every_document_whole(monkeypatch, seed):
     )
     assert len(made) > 1 and len({str(jax.tree.map(np.shape, part.data)) for part in made}) == 1
     assert set(np.concatenate([part.rows for part in made])) == set(range(size))
+
+    @jax.jit
+    def every_batch(data):
+        def contents(documents):
+            batch = data.batch(documents)
+            dense = (own.to_dense() if either_device == "cpu" else own for own in (batch.counts, batch.targets))
+            return batch.embeddings[:, 0], *dense
+
+        return jax.vmap(contents)(data.strata.T)
+
     for rows, data in made:
-        for documents in data.strata.T:
-            batch, own = data.batch(documents), rows[documents]
-            np.testing.assert_array_equal(batch.embeddings[:, 0], own)
-            np.testing.assert_array_equal(batch.counts @ jax.numpy.eye(12), counts[own])
-            np.testing.assert_array_equal(batch.targets @ jax.numpy.eye(12), targets[own])
+        own = rows[np.asarray(data.strata).T]
+        for held, expected in zip(every_batch(data), (own, counts[own], targets[own]), strict=True):
+            np.testing.assert_array_equal(held, expected)
 
 
 def test_data_that_does_not_fit_streams_in_parts(planted, monkeypatch):
-    monkeypatch.setattr(parts, "CPU_BYTES", 1)
+    monkeypatch.setattr(parts, "part_bytes", lambda: 1)
     weights = TopicModel(4, num_seeds=1, epochs=60).fit_transform(planted.texts, embeddings=planted.embeddings)
     assert metrics.nmi(planted.labels, weights.argmax(axis=1)) > 0.95
 
@@ -96,9 +107,10 @@ def test_it_is_an_error_if_every_seed_diverges(planted):
         fit(planted, learning_rate=1e30)
 
 
-@pytest.mark.parametrize(("stop_after", "room"), [(2, 10**9), (8, 10**9), (5, 1)])
-def test_a_run_that_stops_resumes_to_the_same_result(planted, tmp_path, monkeypatch, caplog, stop_after, room):
-    monkeypatch.setattr(parts, "CPU_BYTES", room)
+@pytest.mark.parametrize(("stop_after", "room", "group"), [(2, 10**9, 1), (8, 10**9, 1), (5, 1, 1), (3, 10**9, 2)])
+def test_a_run_that_stops_resumes_to_the_same_result(planted, tmp_path, monkeypatch, caplog, stop_after, room, group):
+    monkeypatch.setattr(parts, "part_bytes", lambda: room)
+    monkeypatch.setattr(seeds, "seeds_per_device", lambda *_: group)
     caplog.set_level(logging.INFO)
     whole, written, write = fit(planted), [], seeds.Snapshots.write
 

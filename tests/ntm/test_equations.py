@@ -7,7 +7,9 @@ from scipy import integrate, special, stats
 from experiments import gradient_check
 from jaxtopics import metrics, ntm
 from jaxtopics.corpus.tokens import tokenize
-from jaxtopics.ntm import coherence, decoder, encoder, noise
+from jaxtopics.ntm import decoder
+from jaxtopics.ntm.support import kernels, noise
+from jaxtopics.ntm.support import npmi as npmi_module
 
 
 def test_prior_of_a_flat_dirichlet_is_the_published_one():
@@ -34,8 +36,9 @@ def test_kl_equals_the_integral():
 
 
 @pytest.mark.parametrize(("documents", "block"), [(9, 30), (9, 13), (4100, 20)])
-def test_decoder_and_its_gradients_equal_the_plain_formula(documents, block, monkeypatch):
-    monkeypatch.setattr(decoder, "BLOCK", documents * block)
+@pytest.mark.parametrize("dense", [False, True])
+def test_decoder_and_its_gradients_equal_the_plain_formula(documents, block, dense, monkeypatch):
+    monkeypatch.setattr(kernels, "BLOCK", documents * block)
     random = np.random.default_rng(0)
     with jax.enable_x64():
         beta, theta = (jnp.asarray(random.normal(size=(5, 30))), jnp.asarray(random.dirichlet([1] * 5, documents)))
@@ -45,7 +48,9 @@ def test_decoder_and_its_gradients_equal_the_plain_formula(documents, block, mon
             return jax.nn.log_softmax(jax.nn.standardize(theta @ beta, axis=0, epsilon=1e-5))
 
         np.testing.assert_allclose(ntm.decode(beta, theta), plain(beta, theta), atol=1e-10)
-        ours = jax.jit(jax.value_and_grad(decoder.log_likelihood, (0, 1)))(beta, theta, ntm.SparseCounts.of(counts))
+        places = jnp.nonzero(counts)
+        laid_out = counts if dense else ntm.SparseCounts(*places, counts[places], counts.shape)
+        ours = jax.jit(jax.value_and_grad(decoder.log_likelihood, (0, 1)))(beta, theta, laid_out)
         theirs = jax.jit(jax.value_and_grad(lambda *both: jnp.sum(counts * plain(*both)), (0, 1)))(beta, theta)
         for own, expected in zip(jax.tree.leaves(ours), jax.tree.leaves(theirs), strict=True):
             np.testing.assert_allclose(own, expected, rtol=1e-8, atol=1e-8)
@@ -53,7 +58,7 @@ def test_decoder_and_its_gradients_equal_the_plain_formula(documents, block, mon
 
 def test_softplus_and_its_slope_equal_the_library_s():
     x = jnp.array([-100.0, -3, 0, 0.5, 100])
-    ours, theirs = (jax.vmap(jax.value_and_grad(f))(x) for f in (encoder.softplus, jax.nn.softplus))
+    ours, theirs = (jax.vmap(jax.value_and_grad(f))(x) for f in (kernels.softplus, jax.nn.softplus))
     np.testing.assert_allclose(ours, theirs, atol=1e-6)
 
 
@@ -78,16 +83,16 @@ def brute_force_weights(beta, npmi, lambda_d, top_n):
     return w_c, w_d
 
 
-@pytest.mark.parametrize("dense_words", [0, 3000])
-def test_weights_equal_brute_force_from_sparse_and_dense_npmi(planted, monkeypatch, dense_words):
-    monkeypatch.setattr(coherence, "DENSE_WORDS", dense_words)
-    monkeypatch.setattr(coherence, "SLAB", 7)
+@pytest.mark.parametrize("dense", [False, True])
+def test_weights_equal_brute_force_from_sparse_and_dense_npmi(planted, monkeypatch, dense):
+    monkeypatch.setattr(npmi_module, "TILES_AT_ONCE", 7)
+    monkeypatch.setattr(npmi_module, "ROWS_AT_ONCE", 7)
     counted = metrics.count_cooccurrence(tokenize(planted.texts))
     joint = counted.counts.toarray() / counted.windows
     expected = np.log((joint + 1e-12) / np.outer(joint.diagonal(), joint.diagonal())) / -np.log(joint + 1e-12)
     np.fill_diagonal(expected, 1)
-    npmi = ntm.npmi_operand(*counted.npmi_parts())
-    assert isinstance(npmi, ntm.SparseNpmi) == (dense_words == 0)
+    npmi = ntm.npmi_operand(*counted.npmi_parts(), dense=dense)
+    assert isinstance(npmi, ntm.SparseNpmi) != dense
     beta = np.random.default_rng(1).normal(size=(6, len(joint))).astype(np.float32)
     w_c, w_d = brute_force_weights(beta, expected, 0.7, 20)
     np.testing.assert_allclose(jax.jit(ntm.coherence_weight)(beta, npmi), w_c, atol=1e-5)

@@ -1,0 +1,43 @@
+"""Compile the later stages' programs while the seeds train. XLA compiles on one core, and leaves the others idle."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import jax
+import numpy as np
+
+from jaxtopics import guide, ntm
+from jaxtopics.fitting.documents import Documents
+from jaxtopics.fitting.inference import compile_inference
+from jaxtopics.fitting.planning import Plan
+from jaxtopics.settings import Settings
+from jaxtopics.titlepath import Labeler
+
+
+@contextmanager
+def compiling_ahead(
+    documents: Documents, plan: Plan, config: ntm.Config, settings: Settings, labeler: Labeler | None
+) -> Iterator[None]:
+    """While the block runs, another thread calls each program once on dummy values, so that JAX has it ready.
+
+    Args:
+        documents: Those that will be given topics.
+        plan: Holds N, for choosing words.
+        config: The model.
+        settings: The fit's.
+        labeler: The one that will name the topics, if any.
+    """
+
+    def rehearse() -> None:
+        compile_inference(settings.num_seeds, config, documents)
+        if plan.npmi is not None and not settings.paper:
+            scores = np.zeros((config.num_topics, documents.counts.shape[1]), np.float32)
+            guide.refine_words(scores, plan.npmi, settings.balance, 0.0)
+        if labeler and jax.device_count() == 1:  # several devices must run their shared programs in one order
+            labeler.label(["Text"])
+
+    with ThreadPoolExecutor(1) as helper:
+        rehearsal = helper.submit(rehearse)
+        yield
+        rehearsal.result()

@@ -1,0 +1,1 @@
+"""What makes the equations fast: layouts, static shapes, cheap noise, and operations written for XLA."""
