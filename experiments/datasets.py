@@ -23,6 +23,10 @@ _PAPER = "raymondzmc/Topic-Model-Diversity-Aware-Coherence-Loss/HEAD/resources"
 _STTM = "qiang2100/STTM/HEAD/dataset"
 
 
+class UnreachableError(InputError):
+    """A download that did not arrive, as opposed to one that arrived wrong."""
+
+
 class Source(NamedTuple):
     address: str
     lines: int
@@ -39,6 +43,7 @@ SOURCES = {
         20_000,
         "75a22516eb0e24e25f6fc14d98b8c76a6d6ea9b9360537f5ac98f876cca9fefb",
     ),
+    "wiki20k/texts.txt": Source(f"{_PAPER}/dbpedia_sample_abstract_20k_unprep.txt", 20_000),
     "googlenews/prepared.txt": Source(f"{_STTM}/GoogleNews.txt", 11_108),
     "googlenews/labels.txt": Source(f"{_STTM}/GoogleNews_LABEL.txt", 11_108),
     "stackoverflow/prepared.txt": Source(f"{_STTM}/StackOverflow.txt", 16_407),
@@ -57,14 +62,16 @@ def _lines(path: Path) -> list[str]:
     return [line.rstrip("\r") for line in content.decode().removesuffix("\n").split("\n")]
 
 
-def download(source: Source, folder: Path, host: str = HOST) -> Path:
+def download(source: Source, folder: Path, host: str) -> Path:
     """Fetch a file once. It is checked by checksum where we know one, and by its number of lines."""
     import pooch
 
     name = f"{hashlib.sha256(source.address.encode()).hexdigest()[:8]}-{Path(source.address).name}"
     try:
         path = Path(pooch.retrieve(f"{host}/{source.address}", source.sha256, name, folder))
-    except (OSError, ValueError) as error:
+    except OSError as error:
+        raise UnreachableError(f"Could not download {source.address}. Pass a --data_dir that holds it.") from error
+    except ValueError as error:
         raise InputError(f"Could not download {source.address} intact. Pass a --data_dir that holds it.") from error
     if (lines := len(_lines(path))) != source.lines:
         path.unlink()
@@ -80,12 +87,16 @@ def corpus_lines(corpus: str, file: str = "prepared.txt") -> list[str]:
         return _lines(path)
     if name not in SOURCES:
         raise InputError(f"corpora/{name} has no download. Pass a --data_dir that holds it.")
-    return _lines(download(SOURCES[name], user_cache_path("jaxtopics") / "datasets"))
+    return _lines(download(SOURCES[name], user_cache_path("jaxtopics") / "datasets", HOST))
+
+
+def has_raw_texts(corpus: str) -> bool:
+    return f"{corpus}/texts.txt" in SOURCES
 
 
 def raw_texts(corpus: str) -> list[str]:
-    """What an encoder reads: the posts of 20 Newsgroups, and the others' prepared text."""
-    return corpus_lines(corpus, "texts.txt" if corpus == "20ng" else "prepared.txt")
+    """What an encoder reads: the posts of 20 Newsgroups and the abstracts of Wiki20K. The others come only prepared."""
+    return corpus_lines(corpus, "texts.txt" if has_raw_texts(corpus) else "prepared.txt")
 
 
 def minilm(corpus: str) -> np.ndarray:

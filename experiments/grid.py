@@ -1,13 +1,13 @@
 """The cells of Li et al.'s tables: one dataset, model, loss and K each, with its seeds trained together."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from absl import flags
 
-from experiments import datasets, launch
+from experiments import datasets, jobs, launch
 from jaxtopics import Embedder, TopicModel, evaluate
 
 DATASETS = flags.DEFINE_list("datasets", "20ng", "Any of 20ng, wiki20k and googlenews.")
@@ -39,8 +39,27 @@ def texts(dataset: str) -> list[str]:
 
 
 @cache
-def _embeddings(dataset: str, encoder: str) -> np.ndarray:
-    return Embedder(encoder, max_tokens=128).embed(datasets.raw_texts(dataset)[: len(texts(dataset))])
+def embedded_file(dataset: str) -> str:
+    """The raw text, as in the paper; or the prepared text, with a note that says why."""
+    if not datasets.has_raw_texts(dataset):
+        return "prepared.txt"
+    reason = "--quick"
+    if not launch.QUICK.value:
+        try:
+            datasets.raw_texts(dataset)
+            return "texts.txt"
+        except datasets.UnreachableError:
+            reason = "it could not be downloaded"
+    launch.note(
+        f"The embeddings of {dataset} are of its prepared text, and not of the raw text as in the paper: {reason}."
+    )
+    return "prepared.txt"
+
+
+@cache
+def _embeddings(dataset: str, encoder: str, file: str) -> np.ndarray:
+    lines = datasets.corpus_lines(dataset, file)
+    return Embedder(encoder, max_tokens=128).embed(lines[: QUICK_DOCUMENTS if launch.QUICK.value else None])
 
 
 def settings(dataset: str, model: str, loss: str, num_topics: int, lambda_d: float | None = None) -> dict[str, Any]:
@@ -54,11 +73,12 @@ def settings(dataset: str, model: str, loss: str, num_topics: int, lambda_d: flo
         own |= {"loss": "diverse", "lambda_a": LAMBDA_A.value, "lambda_d": balance}
     if model != "prodlda":
         own["encoder"] = "all-MiniLM-L6-v2" if launch.QUICK.value else ENCODER.value
+        own["embedded"] = embedded_file(dataset)
     return own
 
 
 def fit(dataset: str, **own: Any) -> tuple[TopicModel, np.ndarray | None]:
-    embeddings = _embeddings(dataset, own.pop("encoder")) if "encoder" in own else None
+    embeddings = _embeddings(dataset, own.pop("encoder"), own.pop("embedded")) if "encoder" in own else None
     model = TopicModel(preset="paper", pretokenized=True, **own)
     return model.fit(texts(dataset), embeddings=embeddings), embeddings
 
@@ -75,15 +95,31 @@ def _lda(dataset: str, num_topics: int, seed: int) -> list[list[str]]:
     return [[word for word, _ in model.show_topic(topic)] for topic in range(num_topics)]
 
 
+def top_words(own: dict[str, Any]) -> list[list[list[str]]]:
+    """Train a cell, and give each seed's topics."""
+    if own["model"] == "lda":
+        return [_lda(own["dataset"], own["num_topics"], own["seed"] + seed) for seed in range(own["num_seeds"])]
+    return [seed.top_words() for seed in fit(**own)[0].seeds_]
+
+
 def topics(own: dict[str, Any]) -> list[list[list[str]]]:
-    """Each seed's top words."""
+    """`top_words`, from `--out` if the cell is finished."""
+    return launch.cell(own, partial(top_words, own))
 
-    def compute() -> list[list[list[str]]]:
-        if own["model"] == "lda":
-            return [_lda(own["dataset"], own["num_topics"], own["seed"] + seed) for seed in range(own["num_seeds"])]
-        return [seed.top_words() for seed in fit(**own)[0].seeds_]
 
-    return launch.cell(own, compute)
+def finish(cells: Iterable[dict[str, Any]], compute: Callable[[dict], Any] = top_words) -> None:
+    """Run the cells that `--out` lacks, `--jobs` at once.
+
+    Args:
+        cells: Each one's `settings`.
+        compute: From those to its result.
+    """
+    waiting = [own for own in cells if not launch.is_finished(own)]
+    for own in waiting:  # fetched and embedded here, once, so that every job finds them in the cache
+        texts(own["dataset"])
+        if "encoder" in own:
+            _embeddings(own["dataset"], own["encoder"], own["embedded"])
+    jobs.run_cells(waiting, compute)
 
 
 def score(dataset: str, by_size: Sequence[list]) -> dict[str, list[float]]:

@@ -24,6 +24,8 @@ LIBRARIES = (
     "sentence-transformers bertopic keybert yake"
 )
 
+_notes: list[str] = []
+
 
 def machine() -> dict[str, Any]:
     import jax
@@ -58,16 +60,38 @@ def write_json(name: str, content: dict) -> None:
     draft.replace(output(name))
 
 
+def _cell_name(settings: dict) -> str:
+    key = json.dumps([settings, QUICK.value, __version__], sort_keys=True)
+    return f"cells/{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
+
+
+def is_finished(settings: dict) -> bool:
+    """Whether `--out` holds the result for `settings`."""
+    return output(_cell_name(settings)).exists()
+
+
 def cell(settings: dict, compute: Callable[[], Any]) -> Any:
     """The result for `settings`: that of an earlier run, if one finished it."""
-    key = json.dumps([settings, QUICK.value, __version__], sort_keys=True)
-    name = f"cells/{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
-    if not output(name).exists():
+    name = _cell_name(settings)
+    if not is_finished(settings):
         print("Running", settings, file=sys.stderr)
         start = time.perf_counter()
         result = compute()
         write_json(name, {"settings": settings, "seconds": time.perf_counter() - start, **machine(), "result": result})
     return json.loads(output(name).read_text())["result"]
+
+
+def flag_values() -> dict[str, Any]:
+    """The launch's own flags."""
+    ours = (own for module, own in flags.FLAGS.flags_by_module_dict().items() if "experiments" in module)
+    return {flag.name: flag.value for own in ours for flag in own}
+
+
+def note(message: str) -> None:
+    """Say something that a reader of the next table must know: now, and again below that table."""
+    if message not in _notes:
+        _notes.append(message)
+        print(message, file=sys.stderr)
 
 
 def mean_and_error(values: Sequence[float], digits: int = 3) -> str:
@@ -79,12 +103,11 @@ def publish(name: str, header: Sequence[str], rows: Iterable[Sequence[object]], 
     """Print a Markdown table, and write it beside the results, the flags and the machine as JSON."""
     lines = [header, ["---"] * len(header), *rows]
     table = "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
+    table = "\n\n".join([table, *_notes])
+    _notes.clear()
     print(table)
     output(f"{name}.md").write_text(table + "\n", encoding="utf-8")
-    ours = (own for module, own in flags.FLAGS.flags_by_module_dict().items() if "experiments" in module)
-    write_json(
-        f"{name}.json", {"settings": {f.name: f.value for own in ours for f in own}, **machine(), "results": results}
-    )
+    write_json(f"{name}.json", {"settings": flag_values(), **machine(), "results": results})
 
 
 def run(main: Callable[[], int | None]) -> None:
@@ -98,4 +121,5 @@ def run(main: Callable[[], int | None]) -> None:
             print(error, file=sys.stderr)
             return 2
 
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # a launch's processes share the GPU
     app.run(guarded)

@@ -12,7 +12,9 @@ from experiments import grid, launch, published
 
 def main() -> None:
     rows, results = [], []
-    for dataset, model, loss in product(grid.DATASETS.value, grid.MODELS.value, grid.LOSSES.value):
+    lines = list(product(grid.DATASETS.value, grid.MODELS.value, grid.LOSSES.value))
+    grid.finish(grid.settings(*line, size) for line in lines for size in grid.sizes())
+    for dataset, model, loss in lines:
         if model == "lda" and loss != grid.LOSSES.value[0]:
             continue
         loss = "none" if model == "lda" else loss

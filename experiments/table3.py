@@ -18,11 +18,11 @@ def main() -> None:
     rows, results, sweep = [], [], [float(value) for value in SWEEP.value]
     figure = Figure((9, 3.4), layout="constrained")
     panels = dict(zip(("npmi", "tu"), figure.subplots(1, 2), strict=True))
+    losses = {None: "none"} | dict.fromkeys(sweep, "diverse")
+    cells = product(grid.DATASETS.value, grid.MODELS.value, grid.sizes(), losses)
+    grid.finish(grid.settings(dataset, model, losses[value], size, value) for dataset, model, size, value in cells)
     for dataset, model in product(grid.DATASETS.value, grid.MODELS.value):
-        scores = {
-            value: grid.row_scores(dataset, model, "none" if value is None else "diverse", value)
-            for value in [None, *sweep]
-        }
+        scores = {value: grid.row_scores(dataset, model, loss, value) for value, loss in losses.items()}
         for value, own in scores.items():
             paper = published.TABLE3.get(value) if (dataset, model) == ("20ng", "zeroshot") else None
             rows.append([dataset, grid.TITLES[model], "no loss" if value is None else value, *grid.beside(own, paper)])

@@ -20,7 +20,8 @@ UNIQUENESS = flags.DEFINE_float("uniqueness", 0.935, "The least TU that MDKP may
 
 def _refine(own: dict) -> list[dict]:
     """For each seed: MDKP's topics, its optimality gap and its time."""
-    texts, (model, embeddings), refined = grid.texts(own["dataset"]), grid.fit(**own), []
+    model, embeddings = grid.fit(**{name: value for name, value in own.items() if name != "mdkp"})
+    texts, refined = grid.texts(own["dataset"]), []
     for seed in model.seeds_:
         start, beta = time.perf_counter(), seed.components_
         sets = composite_topics(beta, seed.transform(texts, embeddings=embeddings))
@@ -40,9 +41,13 @@ def _refine(own: dict) -> list[dict]:
 
 def main() -> None:
     rows, results = [], []
-    for dataset, model, size, loss in product(grid.DATASETS.value, grid.MODELS.value, grid.sizes(), grid.LOSSES.value):
-        own = grid.settings(dataset, model, loss, size)
-        refined = launch.cell(own | {"mdkp": [UNIQUENESS.value, TIME_LIMIT.value]}, partial(_refine, own))
+    lines = list(product(grid.DATASETS.value, grid.MODELS.value, grid.sizes(), grid.LOSSES.value))
+    cells = [grid.settings(dataset, model, loss, size) for dataset, model, size, loss in lines]
+    solver = {"mdkp": [UNIQUENESS.value, TIME_LIMIT.value]}
+    grid.finish(cells)
+    grid.finish([own | solver for own in cells], _refine)
+    for (dataset, model, size, loss), own in zip(lines, cells, strict=True):
+        refined = launch.cell(own | solver, partial(_refine, own))
         for mdkp, topics in (False, grid.topics(own)), (True, [seed["topics"] for seed in refined]):
             scores = grid.score(dataset, [topics])
             paper = published.TABLE4.get((size, loss, mdkp)) if (dataset, model) == ("20ng", "zeroshot") else None

@@ -18,6 +18,8 @@ def _in_order_of(reference: list[list[str]], topics: list[list[str]]) -> list[li
 
 def main() -> None:
     rows, results = [], []
+    cells = product(grid.DATASETS.value, grid.MODELS.value, grid.LOSSES.value, grid.sizes())
+    grid.finish(grid.settings(*cell) for cell in cells)
     for dataset, model, size in product(grid.DATASETS.value, grid.MODELS.value, grid.sizes()):
         runs = [grid.topics(grid.settings(dataset, model, loss, size))[0] for loss in grid.LOSSES.value]
         for number, versions in enumerate(zip(*(_in_order_of(runs[0], run) for run in runs), strict=True)):

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -29,6 +30,18 @@ def apart(function: Callable[..., T], *arguments: Any) -> T:
     """Run in a fresh process, which has compiled nothing and shares no threads or memory."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
+
+
+@cache
+def on_cpu() -> bool:
+    """Whether JAX finds no accelerator. Another process asks, so that this one leaves the device to those it times."""
+    return apart(_backend) == "cpu"
+
+
+def _backend() -> str:
+    import jax
+
+    return jax.default_backend()
 
 
 def compile_clock() -> Callable[[], float]:

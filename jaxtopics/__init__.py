@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from jaxtopics.model import TopicModel
     from jaxtopics.titlepath import Labeler
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Embedder", "InputError", "Labeler", "TopicModel", "evaluate"]
 
 _HOMES = {

@@ -120,8 +120,8 @@ def test_neighbours_are_searched_in_full_precision():
     assert_full_precision(operations(neighbours._search, jnp.ones((2048, 4)), 9, 0, 3))
 
 
-@pytest.mark.parametrize("pooling", ["mean", "cls", "max"])
-def test_embeddings_are_pooled_with_no_colliding_scatter(pooling):
+@pytest.mark.parametrize("pooling", ["mean", "cls"])
+def test_embeddings_are_summed_with_no_colliding_scatter(pooling):
     bert, batch = Bert(BertConfig(50, 16, 1, 2, 32, 64, 1e-12)), next(pack([[1, 2], [3]], 64, 64, jax.device_count()))
     params = jax.eval_shape(bert.init, jax.random.key(0), batch.ids, batch.positions, batch.ids[:, None] >= 0)["params"]
     program = operations(embedder._pooled_encoder(bert, pooling), params, batch)

@@ -31,6 +31,8 @@ def test_examples_run(page, tmp_path, monkeypatch, command):
         else:
             for line in code.splitlines():
                 command(*shlex.split(line, comments=True)[1:])
+    if page.name == "pure-functions.md":  # its loss does what the page says
+        assert names["scores"][1]["tu"] > names["scores"][0]["tu"] + 0.03
 
 
 @pytest.mark.parametrize("name", cli.COMMANDS)

@@ -35,10 +35,10 @@ def _pooled_encoder(bert: Bert, pooling: str) -> Callable[..., Array]:
         mask = batch.slots[:, :, None] == batch.slots[:, None, :]
         states = jnp.asarray(bert.apply({"params": params}, batch.ids, batch.positions, mask))
         slots = jnp.where(batch.positions == 0, batch.slots, -1) if pooling == "cls" else batch.slots
-        in_slot = slots[:, None, :] == jnp.arange(batch.owners.shape[1])[None, :, None]
-        # Neither of these scatters: a GPU's scattered sums vary from run to run, or else are slow.
         if pooling == "max":
-            return jnp.where(in_slot[..., None], states[:, None], -jnp.inf).max(axis=2)
+            return jax.vmap(lambda x, slot: jax.ops.segment_max(x, slot, batch.owners.shape[1]))(states, slots)
+        # A product, and not `segment_sum`, which a GPU does in an order that varies from run to run.
+        in_slot = slots[:, None, :] == jnp.arange(batch.owners.shape[1])[None, :, None]
         return jnp.matmul(in_slot.astype(states.dtype), states, precision="highest")
 
     return devices.sharded(pooled)

@@ -6,6 +6,8 @@ import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float, Int
 
+from jaxtopics import devices
+
 BLOCK = 2**21  # logits at once: far above this, XLA asks the system for fresh memory at every step on a CPU
 MAX_BLOCKS = 20  # each adds to the time that compiling takes
 REGISTER = 16  # float32 values in a CPU's widest vector
@@ -46,9 +48,9 @@ def mix_topics(
 
 @mix_topics.defjvp
 def _padded_derivative(operands: tuple[Array, Array], tangents: tuple[Array, Array]) -> tuple[Array, Array]:
-    """The product rule, with the topics padded to whole vector registers."""
+    """The product rule, with the topics padded to whole vector registers on a CPU. A GPU would only copy them."""
     (theta, beta), (theta_tangent, beta_tangent) = operands, tangents
-    padding = ((0, 0), (0, -len(beta) % REGISTER))
+    padding = ((0, 0), (0, -len(beta) % REGISTER if devices.on_cpu() else 0))
     return theta @ beta, theta @ beta_tangent + jnp.pad(theta_tangent, padding) @ jnp.pad(beta.T, padding).T
 
 
