@@ -45,7 +45,7 @@ def wiki(host, tmp_path, monkeypatch):
     monkeypatch.setattr(launch, "_notes", [])
     flags.FLAGS.mark_as_parsed()
     grid.embedded_file.cache_clear()
-    with flagsaver.flagsaver(data_dir=None):
+    with flagsaver.flagsaver(data_dir=""):
         yield lambda: grid.settings("wiki20k", "zeroshot", "none", 5)["embedded"]
 
 
