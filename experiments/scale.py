@@ -26,6 +26,7 @@ def write_corpus(folder: Path, size: int, words: int) -> np.ndarray:
     """Each document has a topic, which gives it two words in three and the centre of its embedding."""
     random = np.random.default_rng(0)
     labels, centres = random.integers(TOPICS, size=size), random.normal(size=(TOPICS, WIDTH))
+    spellings = [f"zq{np.base_repr(word, 36)}" for word in range(words + TOPICS)]  # five digits make an identifier
     embeddings = np.lib.format.open_memmap(folder / "embeddings.npy", "w+", np.float32, (size, WIDTH))
     with (folder / "texts.txt").open("w") as stream:
         for first in range(0, size, BLOCK):
@@ -33,7 +34,7 @@ def write_corpus(folder: Path, size: int, words: int) -> np.ndarray:
             ranks = (words / TOPICS) ** random.random((len(own), LENGTH))  # Zipf's law
             ids = own[:, None] + TOPICS * ranks.astype(int)
             ids[:, ::3] = random.integers(words, size=ids[:, ::3].shape)
-            stream.writelines(" ".join(f"w{i}" for i in row) + "\n" for row in ids.tolist())
+            stream.writelines(" ".join(spellings[i] for i in row) + "\n" for row in ids.tolist())
             embeddings[first : first + BLOCK] = centres[own] + 2 * random.standard_normal((len(own), WIDTH), np.float32)
     return labels
 

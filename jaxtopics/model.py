@@ -1,18 +1,21 @@
 """`TopicModel`: a collection's topics, as a scikit-learn estimator."""
 
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import wraps
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 from jaxtyping import Float
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
+from sklearn.utils import InputTags, Tags
 
 from jaxtopics import ntm, report, storage
+from jaxtopics.corpus.private import has_control
 from jaxtopics.errors import InputError, require
 from jaxtopics.fitting.result import Result
 from jaxtopics.fitting.saving import load_result, save_result
@@ -22,7 +25,21 @@ from jaxtopics.settings import Settings
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
 
+
+def _texts_by_keyword(estimator: T) -> T:
+    """scikit-learn wraps these two methods for `set_output`, and its wrapper calls their first argument X."""
+
+    def with_texts(wrapped: Callable) -> Callable:
+        return wraps(wrapped)(lambda self, texts, *rest, **named: wrapped(self, texts, *rest, **named))
+
+    for name in "transform", "fit_transform":
+        setattr(estimator, name, with_texts(getattr(estimator, name)))
+    return estimator
+
+
+@_texts_by_keyword
 class TopicModel(TransformerMixin, BaseEstimator):
     """Finds a collection's topics with a neural topic model and the diversity-aware coherence loss.
 
@@ -218,6 +235,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         require(isinstance(names, Mapping), "Pass the names by topic, as in {0: 'Sport'}.")
         require(names.keys() <= renamed.keys(), f"Topics are numbered from 0 to {len(renamed) - 1}.")
         require(all(isinstance(name, str) and name.strip() for name in names.values()), "A name must be some text.")
+        require(not any(map(has_control, names.values())), "A name must be one line, with no control characters.")
         renamed.update(names)
         self.result_ = replace(self.result_, topics=replace(self.result_.topics, names=list(renamed.values())))
         return self
@@ -227,10 +245,23 @@ class TopicModel(TransformerMixin, BaseEstimator):
         save_result(Path(path).expanduser(), self._result, self._arguments)
 
     @classmethod
-    def load(cls, path: str | Path) -> Self:
-        """Open a saved model, or the folder that `jaxtopics fit` wrote. This never runs code from it."""
-        result, arguments = load_result(Path(path).expanduser())
+    def load(cls, path: str | Path, encoder: str | Path | None = None) -> Self:
+        """Open a saved model. This never runs code from it.
+
+        Args:
+            path: The model's folder, or the one that `jaxtopics fit` wrote.
+            encoder: Where its encoder is now: a folder or a hub name. The weights must be those it was fitted with.
+
+        Returns:
+            The fitted model.
+        """
+        result, arguments = load_result(Path(path).expanduser(), encoder)
         return cls(**arguments)._adopt(result, arguments)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags = InputTags(one_d_array=True, two_d_array=False, string=True, allow_nan=True)
+        return tags
 
     def __getstate__(self) -> dict:
         """A pickle, like a saved model, holds no document."""

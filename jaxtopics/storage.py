@@ -1,11 +1,18 @@
-"""Saved models and training snapshots: arrays in an Orbax checkpoint, all else in one JSON file."""
+"""Saved models and training snapshots: arrays in an Orbax checkpoint, all else in one JSON file.
+
+Orbax reads brackets in a path as a pattern and backslashes as separators. So it never sees the user's: its files
+pass through a temporary folder.
+"""
 
 import hashlib
 import json
 import logging
+import shutil
 import time
 import uuid
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import jax
 import numpy as np
@@ -17,8 +24,16 @@ from jaxtopics.folders import check_folder, digests, discard_files, publish_fold
 logger = logging.getLogger(__name__)
 
 INDEX, CONTENTS = "model.json", "contents-"
-FORMATS = {"topic model": 1, "labeler": 1, "snapshot": 1}  # the version that we write of each
+FORMATS = {"topic model": 2, "labeler": 1, "snapshot": 1}  # the version that we write of each
 SNAPSHOT_SECONDS, QUICK_WRITE = 15.0, 0.3  # slower snapshots are rarer, so that they take at most 2% of a run
+
+
+def _copy(source: Path, target: Path) -> None:
+    """Copy the files below a folder, and not their permissions: a model that is read-only is opened so too."""
+    for file in filter(Path.is_file, source.rglob("*")):
+        copy = target / file.relative_to(source)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
 
 
 def _write_arrays(path: Path, arrays: dict) -> None:
@@ -27,10 +42,13 @@ def _write_arrays(path: Path, arrays: dict) -> None:
 
     alone = orbax.options.MultiprocessingOptions(active_processes={0})
     handler = orbax.PyTreeCheckpointHandler(multiprocessing_options=alone)
-    try:
-        orbax.Checkpointer(handler, multiprocessing_options=alone).save(path, jax.tree.map(np.asarray, arrays))
-    except ValueError as error:  # how Orbax's store reports a full disk
-        raise OSError(f"could not write the model: {str(error).split(' [')[0]}") from error
+    with TemporaryDirectory() as scratch:
+        try:
+            checkpointer = orbax.Checkpointer(handler, multiprocessing_options=alone)
+            checkpointer.save(Path(scratch, "arrays"), jax.tree.map(np.asarray, arrays))
+        except ValueError as error:  # how Orbax's store reports a full disk
+            raise OSError(f"could not write the model in {scratch}: {str(error).split(' [')[0]}") from error
+        _copy(Path(scratch, "arrays"), path)
     for marker in path.rglob("commit_success.txt"):  # Orbax writes this machine's path in it
         marker.write_text("")
 
@@ -41,8 +59,19 @@ def _read_arrays(path: Path) -> dict:
     context = orbax.Context()
     context.multiprocessing.primary_host = jax.process_index()
     context.multiprocessing.active_processes = {jax.process_index()}
-    with context:
-        return orbax.load(path)
+    with context, TemporaryDirectory() as scratch:
+        _copy(path, Path(scratch, "arrays"))
+        return orbax.load(Path(scratch, "arrays"))
+
+
+def _read_back(path: Path, arrays: dict) -> None:
+    """Raise unless what was written opens, and gives the same arrays."""
+    try:
+        equal = jax.tree.map(partial(np.array_equal, equal_nan=True), _read_arrays(path), arrays)
+    except (ValueError, KeyError) as error:
+        raise OSError("the model could not be read back, so it has replaced nothing") from error
+    if not jax.tree.all(equal):
+        raise OSError("the model was read back changed, so it has replaced nothing")
 
 
 def _checksum(index: dict) -> str:
@@ -58,13 +87,15 @@ def check_target(folder: Path, kind: str) -> None:
 
 
 def save(folder: Path, kind: str, arrays: dict, facts: dict, files: dict[str, str] | None = None) -> None:
-    """Save atomically: the new contents get a new name, and replacing the index switches over to them."""
+    """Save atomically: the new contents get a new name and are read back, and replacing the index switches to them."""
     if jax.process_index() != 0:
         return
     check_target(folder, kind)
     with publish_folder(folder, (CONTENTS,)) as staging:
         contents = staging.resolve() / f"{CONTENTS}{uuid.uuid4().hex[:8]}"
         _write_arrays(contents / "arrays", arrays)
+        if kind != "snapshot":  # one that cannot be read costs only time
+            _read_back(contents / "arrays", arrays)
         for name, text in (files or {}).items():
             (contents / name).write_text(text, encoding="utf-8")
         index = {"kind": kind, "format_version": FORMATS[kind], "contents": contents.name}

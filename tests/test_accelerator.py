@@ -151,7 +151,7 @@ def encoders_run(monkeypatch, accelerator):
         return np.full((len(texts), 2), len(names), np.float32), 0
 
     monkeypatch.setattr(reading, "SAMPLE", 10)
-    monkeypatch.setattr(reading, "open_encoder", lambda name, settings: Encoder(name, ""))
+    monkeypatch.setattr(reading, "open_encoder", lambda name: Encoder(name, ""))
     monkeypatch.setattr(reading, "embed", embed)
     monkeypatch.setattr(reading, "prepare", lambda *given: started.wait(20) and prepare(*given))
     return names

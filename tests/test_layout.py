@@ -6,7 +6,7 @@ import jaxtopics
 # From the top down, as in BUILD.md.
 LAYERS = (
     "__main__ cli model fitting report guide titlepath ntm metrics ensemble bert readers corpus "
-    "storage folders devices settings progress cores streams errors __version__"
+    "storage folders devices settings progress terminal cores streams errors __version__"
 ).split()
 
 

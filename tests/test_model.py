@@ -11,6 +11,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import get_tags
 
 from jaxtopics import InputError, TopicModel, evaluate, metrics
 from jaxtopics.fitting import planning
@@ -148,7 +149,8 @@ def test_unusable_rows_keep_their_places(planted, kind):
 
 def test_seven_documents_of_twelve_words_work():
     words = "apple pear plum fig lime kiwi bolt nail screw nut rivet pin".split()
-    model = TopicModel(model="prodlda", num_seeds=2, epochs=5).fit([", ".join(words[i : i + 6]) for i in range(7)])
+    model = TopicModel(model="prodlda", num_seeds=2, epochs=5)
+    model.fit([", ".join((words * 2)[2 * i : 2 * i + 6 + i // 6]) for i in range(7)])
     assert all(set(shown) == set(words) for shown in model.top_words(20))
     assert np.isfinite([seed["loss"] for seed in model.metrics_["seeds"]]).all()
 
@@ -161,14 +163,15 @@ def test_seven_documents_of_twelve_words_work():
         ({}, ["", None], None, "every document is blank"),
         ({}, ["the of", "12 13"], None, "0 usable word"),
         ({}, ["red fox"] * 30, None, "1 distinct"),
-        ({"num_topics": 5}, ["red fox", "blue whale"], None, "5 topics need"),
+        ({}, ["red fox", "blue whale"], None, "--min_df=1 keeps"),
+        ({"num_topics": 5}, ["red fox", "red fox cub"], None, "5 topics need"),
         ({}, ["red fox", "blue whale"], np.ones((3, 4)), "3 embeddings for 2"),
         ({}, ["red fox", "blue whale"], [[1, 2], [np.nan, 1]], "row 1 has NaN"),
         ({}, ["red fox", "blue whale"], [["a"], ["b"]], "array of numbers"),
         ({}, ["red fox", "x" * 10_000_001], None, "over the limit"),
         ({"num_topics": 1}, [], None, "num_topics must be auto, or a whole number from 2"),
         ({"num_topics": 1000, "num_seeds": 100}, [], None, "over the limit"),
-        ({"hidden_sizes": (10**6, 10**6)}, ["red fox", "blue whale"], None, "more than the machine has"),
+        ({"hidden_sizes": (10**6, 10**6)}, ["red fox", "red fox cub"], None, "more than the machine has"),
         ({"pretokenized": True}, ["fox", " ".join(map(str, range(200_000)))], None, "200,001 words, over the limit"),
         ({"loss": "diversity"}, [], None, "one of none, coherence, diverse"),
         ({"stop_words": "english"}, [], None, "must be a list"),
@@ -193,6 +196,14 @@ def test_it_is_a_scikit_learn_estimator(model, planted):
         clone(model).transform(["t1w1"])
     pipeline = make_pipeline(TopicModel(4, model="prodlda", num_seeds=1, epochs=60), LogisticRegression())
     assert pipeline.fit(planted.texts, planted.labels).score(*plant(seed=1)[::2]) > 0.95
+
+
+def test_texts_can_be_passed_by_keyword_and_weights_come_as_a_frame_if_asked(planted):
+    model = TopicModel(4, preset="paper", model="prodlda", epochs=1)
+    weights = model.fit_transform(texts=planted.texts)
+    frame = model.set_output(transform="pandas").transform(texts=planted.texts)
+    assert list(frame) == model.names_ and np.array_equal(frame, weights)
+    assert get_tags(model).input_tags.string and not get_tags(model).input_tags.two_d_array
 
 
 def test_the_same_call_repeats_in_processes_that_hash_differently(python):

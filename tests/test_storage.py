@@ -135,3 +135,45 @@ def test_another_run_s_snapshot_is_ignored(tmp_path):
     storage.Snapshots(tmp_path, "one").write([np.ones(2)], {"at": 3})
     assert storage.Snapshots(tmp_path, "one").read()[1] == {"at": 3}
     assert storage.Snapshots(tmp_path, "other").read() is None
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_model_and_a_snapshot_round_trip_through_any_legal_path(tmp_path, seed):
+    pieces = [
+        "[2024]",
+        "\\",
+        "*",
+        "?",
+        "{a,b}",
+        "%20",
+        "#",
+        " ",
+        "é",
+        "机",
+        ":",
+        "'",
+        "..x",
+        ".orbax-checkpoint-tmp",
+        "\n",
+    ]
+    folder = tmp_path.joinpath(*map("".join, np.random.default_rng(seed).permutation(pieces).reshape(3, 5)))
+    for value in 1, 2:
+        save(folder / "model", value)
+    storage.Snapshots(folder / "resume", "run").write([np.ones(2)], {"at": 3})
+    assert load(folder / "model") == 2 and storage.Snapshots(folder / "resume", "run").read()[1] == {"at": 3}
+
+
+@pytest.mark.parametrize("fault", ["unreadable", "changed"])
+def test_a_model_that_does_not_read_back_replaces_nothing(tmp_path, monkeypatch, fault):
+    save(tmp_path, 1)
+    write = storage._write_arrays
+
+    def faulty(path, arrays):
+        write(path, {"x": arrays["x"] + (fault == "changed")})
+        if fault == "unreadable":
+            (path / "manifest.ocdbt").unlink()
+
+    monkeypatch.setattr(storage, "_write_arrays", faulty)
+    with pytest.raises(OSError, match="replaced nothing"):
+        save(tmp_path, 2)
+    assert load(tmp_path) == 1

@@ -58,7 +58,7 @@ class Embedder:
     """Sentence embeddings from a BERT or MPNet model, as sentence-transformers computes them.
 
     Args:
-        encoder: A hub name or a folder.
+        encoder: A hub name or a folder; or a `Pretrained`, which is run as it is.
         max_tokens: How much of a text is read. Past the model's own limit it is read in windows, pooled.
         precision: `float32`, `bfloat16`, or `auto` for the faster of them on this hardware.
         cache: Whether to keep embeddings on disk between runs.
@@ -66,14 +66,14 @@ class Embedder:
 
     def __init__(
         self,
-        encoder: str | Path = ENGLISH_ENCODER,
+        encoder: str | Path | Pretrained = ENGLISH_ENCODER,
         max_tokens: int = MAX_TOKENS,
         precision: str = "auto",
         cache: bool = True,
     ) -> None:
         require(max_tokens >= 8, f"max_tokens must be 8 or more, not {max_tokens}.")
         self.products = product_dtype(precision)
-        self.pretrained = Pretrained(encoder)
+        self.pretrained = encoder if isinstance(encoder, Pretrained) else Pretrained(encoder).checked()
         self.max_tokens = max_tokens
         self.num_cut = 0  # how many texts of the latest call were longer than `max_tokens`
         self._cache = None
@@ -166,6 +166,7 @@ class Embedder:
             vectors = np.add.reduceat(sums, plan.firsts) / np.add.reduceat(lengths, plan.firsts)
         if pretrained.normalize:
             vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+        require(np.isfinite(vectors).all(), f"{pretrained.name} gives NaN or infinity. Its weights may be damaged.")
         entries = dict(zip(plan.new, zip(vectors, plan.new.values(), strict=True), strict=True))
         if self._cache:
             self._cache.put(entries)

@@ -11,8 +11,14 @@ from importlib import import_module
 from jaxtopics import __version__
 from jaxtopics.cli.command import Command
 from jaxtopics.errors import InputError, require
+from jaxtopics.terminal import inert
 
 COMMANDS = ("demo", "fit", "transform", "label", "evaluate", "embed", "rename", "train_labeler")
+
+
+class _Notices(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return inert(record.getMessage())
 
 
 def _command(name: str) -> Command:
@@ -43,6 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     gc.set_threshold(100_000)  # collecting among the objects that imports make would add a fifth to a short command
     logger, handler = logging.getLogger("jaxtopics"), logging.StreamHandler()
+    handler.setFormatter(_Notices())
     before = logger.level, logger.propagate
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
@@ -53,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
-        print("jaxtopics:", *str(error).split(), file=sys.stderr)
+        print("jaxtopics:", *map(inert, str(error).split()), file=sys.stderr)
         return 2 if isinstance(error, InputError | PermissionError) else 1
     except KeyboardInterrupt:
         return 130

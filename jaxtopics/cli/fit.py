@@ -9,6 +9,7 @@ from jaxtopics.cli.command import Command, check_out
 from jaxtopics.cli.runtime import Launch, start_jax
 from jaxtopics.errors import require
 from jaxtopics.settings import NAME, PATH, Reading, Settings, option
+from jaxtopics.terminal import inert
 
 if TYPE_CHECKING:
     from jaxtopics.model import TopicModel
@@ -30,7 +31,7 @@ def print_topics(model: "TopicModel") -> None:
     print(f"topic  share  stability  {'name':<{width}}  words")
     for row in topics.itertuples():
         stability = f"{row.stability:.2f}" if row.stability >= 0 else "-"
-        print(f"{row.topic:>5} {row.share:>6.1%} {stability:>10}  {row.name:<{width}}  {row.words}")
+        print(inert(f"{row.topic:>5} {row.share:>6.1%} {stability:>10}  {row.name:<{width}}  {row.words}"))
     print(f"\nNPMI {metrics['scores']['npmi']:.3f}, TU {metrics['scores']['tu']:.3f}", end="")
     if len(seeds := metrics["seeds"]) > 1:
         npmi, tu = (sum(seed[name] for seed in seeds) / len(seeds) for name in ("npmi", "tu"))

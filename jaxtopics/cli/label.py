@@ -9,6 +9,7 @@ from pathlib import Path
 from jaxtopics.cli.command import Command, check_out_file
 from jaxtopics.cli.runtime import Launch, start_jax
 from jaxtopics.settings import PATH, Labeling, Reading, option
+from jaxtopics.terminal import inert
 
 JSON_LINES = (".jsonl", ".json", ".ndjson")
 
@@ -50,7 +51,7 @@ def run(path: str | None, own: dict, reading: dict, labeling: dict) -> None:
         deque(results, maxlen=0)
     elif out is None:
         for line in lines:
-            print(line)
+            print(inert(line))  # which is still the same JSON
     else:
         with publish_file(out) as draft:
             if out.suffix.lower() in JSON_LINES:

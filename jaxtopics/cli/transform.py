@@ -6,13 +6,14 @@ from pathlib import Path
 
 from jaxtopics.cli.command import Command, check_out_file
 from jaxtopics.cli.runtime import Launch, start_jax
-from jaxtopics.settings import PATH, Reading, option
+from jaxtopics.settings import NAME, PATH, Reading, option
 
 
 @dataclass(frozen=True)
 class Flags(Launch):
     out: str | None = option(None, PATH, "The CSV file to write. Without it, the table goes to stdout.")
     embeddings: str | None = option(None, PATH, "A .npy file with a row for each input row.")
+    encoder: str | None = option(None, NAME, "Where the model's encoder is now: a folder or a hub name.")
 
 
 def run(folder: str, path: str, own: dict, reading: dict) -> None:
@@ -30,7 +31,7 @@ def run(folder: str, path: str, own: dict, reading: dict) -> None:
     from jaxtopics.fitting.weighing import weigh
 
     writes = start_jax(flags.distributed)
-    result, _ = load_result(Path(folder))
+    result, _ = load_result(Path(folder), flags.encoder)
     weights = weigh(map(table.text, rows), flags.embeddings, result).weights
     if writes:
         with publish_file(out) if out else nullcontext() as draft:

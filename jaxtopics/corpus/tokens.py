@@ -16,15 +16,17 @@ from jaxtyping import Bool, Int
 from scipy import sparse
 
 from jaxtopics import cores
+from jaxtopics.corpus.private import without_private
 from jaxtopics.streams import chunks
 
 CHARACTERS_PER_PROCESS = 10_000_000  # about a second's work, which repays starting one
+TEXT_RULES = 2  # the latest. A saved model reads texts by those that it was fitted with
 BREAK = ""  # stands for punctuation and numbers while tokenising
 JOINER = "_"  # between the words of a phrase
 
 _PAIRED = r"\p{Han}\p{Hiragana}\p{Line_Break=SA}"  # scripts with no spaces: these are read in pairs of signs
 UNSPACED = regex.compile(rf"[{_PAIRED}\p{{Katakana}}]")
-_ADDRESS = regex.compile(r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[a-z0-9_.+-]++@[a-z0-9-]+\.[a-z0-9.-]+")
+_ADDRESS_IN_RULES_1 = regex.compile(r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[a-z0-9_.+-]++@[a-z0-9-]+\.[a-z0-9.-]+")
 _ENTITY = regex.compile(r"&#?\w+;")
 _TAG = regex.compile(
     r"(?i)</[a-z][a-z0-9]*>|<(?:br|hr|p|b|i|u|em|strong|div|span|ul|ol|li) ?/?>|<[a-z]+ [a-z-]+=[^<>]*>"
@@ -53,11 +55,10 @@ def _pairs(run: str) -> list[str]:
     return [first + second for first, second in zip(signs, signs[1:], strict=False)] or signs
 
 
-def _split(text: str) -> list[str]:
+def _split(text: str, rules: int = TEXT_RULES) -> list[str]:
     text = _TAG.sub(" . ", text) if "<" in text else text
     text = normalize(_ENTITY.sub(lambda match: html.unescape(match[0]), text) if "&" in text else text)
-    if "@" in text or "://" in text or "www." in text:
-        text = _ADDRESS.sub(" . ", text)
+    text = _ADDRESS_IN_RULES_1.sub(" . ", text) if rules == 1 else without_private(text)
     words = _WORD.findall(text)
     if text.isascii() or not _PAIRED_RUN.search(text):
         return words
@@ -65,7 +66,7 @@ def _split(text: str) -> list[str]:
 
 
 def split_text(text: str) -> list[str]:
-    """The words of a text, in lower case, less numbers, HTML, web addresses and e-mail addresses.
+    """The words of a text, in lower case, less numbers, HTML, addresses and identifiers.
 
     Chinese, Japanese, Thai and other scripts with no spaces give overlapping pairs of signs.
     """
@@ -132,11 +133,11 @@ class Tokens:
         return places
 
 
-def _number(documents: Sequence[str | Sequence[str]], pretokenized: bool) -> tuple[list[str], array, array]:
+def _number(documents: Sequence[str | Sequence[str]], pretokenized: bool, rules: int) -> tuple[list[str], array, array]:
     """The distinct words, BREAK first; the documents end to end as their numbers; and each one's length in those."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     gap = numbers[BREAK]
-    split = str.split if pretokenized else _split
+    split = str.split if pretokenized else partial(_split, rules=rules)
     stream, lengths = array("i"), array("i")
     for document in documents:
         start = len(stream)
@@ -146,12 +147,13 @@ def _number(documents: Sequence[str | Sequence[str]], pretokenized: bool) -> tup
     return list(numbers), stream, lengths
 
 
-def tokenize(documents: Iterable[str | Sequence[str]], pretokenized: bool = False) -> Tokens:
+def tokenize(documents: Iterable[str | Sequence[str]], pretokenized: bool = False, rules: int = TEXT_RULES) -> Tokens:
     """Tokenise a corpus, on every core if it is large.
 
     Args:
         documents: Texts; or lists of tokens, which are taken as they are.
         pretokenized: Split texts on white space, and change nothing else.
+        rules: Which version of the text rules to follow.
 
     Returns:
         The tokens, which do not depend on the number of cores.
@@ -163,7 +165,8 @@ def tokenize(documents: Iterable[str | Sequence[str]], pretokenized: bool = Fals
 
     numbers: dict[str, int] = defaultdict(count(-1).__next__)  # BREAK is -1
     streams, lengths = [], array("i", [0])
-    for words, stream, own_lengths in cores.in_processes(partial(_number, pretokenized=pretokenized), parts):
+    number = partial(_number, pretokenized=pretokenized, rules=rules)
+    for words, stream, own_lengths in cores.in_processes(number, parts):
         renumbered = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
         streams.append(renumbered[np.frombuffer(stream, np.int32)])
         lengths.extend(own_lengths)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from jaxtyping import Float
+from jaxtyping import Bool, Float
 
 from jaxtopics.corpus.language import detect_languages, stemmer, stop_words
 from jaxtopics.corpus.phrases import find_phrases, join_phrases
-from jaxtopics.corpus.tokens import JOINER, UNSPACED, Tokens, as_term, count_words
+from jaxtopics.corpus.tokens import JOINER, TEXT_RULES, UNSPACED, Tokens, as_term, count_words
 from jaxtopics.errors import require
 from jaxtopics.settings import MAX_VOCABULARY, Settings
 
@@ -20,7 +20,8 @@ logger = logging.getLogger(__name__)
 DEFAULT_SIZE, PAPER_SIZE = 10_000, 2000
 MAX_WORD_LENGTH = 40
 NEVER_SHOWN = -1e9  # as a word's score
-ENOUGH_WORDS = 100  # a corpus left with fewer keeps its rare words, and then its common ones
+ENOUGH_WORDS = 100  # a corpus left with fewer keeps its rarer words, and then its common ones
+MIN_DOCUMENTS = 2  # that a saved word comes from, unless the user says otherwise: one row's own words are private
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Vocabulary:
     phrases: list[str]  # that `select` joins; or takes out, if they are not among the words
     stems: list[str]  # equal for forms of one word, of which a topic shows only one
     languages: list[str]
+    text_rules: int = TEXT_RULES  # that its texts were tokenised by
 
     def select(self, tokens: Tokens) -> Tokens:
         """The same documents with phrases joined and only our words left, under our numbers."""
@@ -85,7 +87,19 @@ def _within_limits(spread: np.ndarray, documents: int, settings: Settings) -> np
     return kept
 
 
-def build_vocabulary(tokens: Tokens, settings: Settings) -> Vocabulary:
+def build_vocabulary(
+    tokens: Tokens, settings: Settings, independent: Bool[np.ndarray, " documents"] | None = None
+) -> Vocabulary:
+    """Choose the terms.
+
+    Args:
+        tokens: The documents to learn from.
+        settings: Gives the limits and the user's stop words.
+        independent: [documents]. Those that count towards `MIN_DOCUMENTS`; by default all.
+
+    Returns:
+        The vocabulary.
+    """
     languages = detect_languages(tokens)
     unwanted = _unwanted(tokens, languages, settings)
     stopped = [] if settings.pretokenized else sorted(entry for entry in unwanted if JOINER in entry)
@@ -93,8 +107,13 @@ def build_vocabulary(tokens: Tokens, settings: Settings) -> Vocabulary:
     content = tokens.keep(np.array([word not in unwanted for word in tokens.words], bool)[tokens.ids])
     phrases = find_phrases(content) if not (settings.paper or settings.pretokenized) else []
     terms = join_phrases(content, phrases)
-    spread = np.bincount(count_words(terms).indices, minlength=len(terms.words))
-    kept = _within_limits(spread, int(np.count_nonzero(np.diff(terms.pointers))), settings)
+    counts = count_words(terms)
+    spread = np.bincount(counts.indices, minlength=len(terms.words))
+    allowed = np.ones(len(terms.words), bool)
+    if settings.min_df is None and not settings.pretokenized:
+        witnesses = counts if independent is None else counts[independent]
+        allowed = np.bincount(witnesses.indices, minlength=len(terms.words)) >= MIN_DOCUMENTS
+    kept = _within_limits(spread * allowed, int(np.count_nonzero(np.diff(terms.pointers))), settings)
     size = settings.vocabulary_size or (
         None if settings.pretokenized else PAPER_SIZE if settings.paper else DEFAULT_SIZE
     )
@@ -103,7 +122,7 @@ def build_vocabulary(tokens: Tokens, settings: Settings) -> Vocabulary:
     require(
         len(words) >= 2,
         f"The texts have {len(words)} usable word(s) once numbers, stop words and the limits on frequency apply. "
-        "Check the text column, --min_df and --max_df.",
+        "Check the text column and --max_df; --min_df=1 keeps the words that only one document has.",
     )
     require(
         len(words) <= MAX_VOCABULARY,

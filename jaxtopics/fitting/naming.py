@@ -9,7 +9,9 @@ import numpy as np
 from jaxtyping import Float, Int
 
 from jaxtopics.corpus.language import stemmer, stop_words
-from jaxtopics.corpus.tokens import JOINER, Tokens, as_term, split_text
+from jaxtopics.corpus.private import is_safe_to_quote
+from jaxtopics.corpus.tokens import JOINER, as_term, split_text
+from jaxtopics.corpus.vocabulary import MIN_DOCUMENTS
 from jaxtopics.fitting.preparing import Corpus
 from jaxtopics.fitting.repeats import non_answer_name
 from jaxtopics.fitting.result import Topics
@@ -40,12 +42,13 @@ def _fit(documents: np.ndarray, labels: np.ndarray, topic: int) -> float:
 def _phrase_names(
     typical: list[list[str]],
     top_words: list[list[str]],
-    tokens: Tokens,
+    corpus: Corpus,
     labels: Int[np.ndarray, " documents"],
     unwanted: Sequence[str],
     labeler: Labeler,
 ) -> dict[int, str]:
     """Distinct names. A good one is near many titles, common in its topic, rare outside it, and in its words."""
+    tokens, independent = corpus.content, corpus.independent
     stem, ignored = stemmer(["en"]), stop_words("en")
     banned = set(map(as_term, unwanted))
     labelled = iter(labeler.label([labeler.opening(text) for texts in typical for text in texts], PHRASES))
@@ -59,16 +62,20 @@ def _phrase_names(
             for spelling in dict.fromkeys([" ".join(phrase.text.split()), *parts]):
                 words = split_text(spelling)
                 term = JOINER.join(words)
-                if len(words) <= MAX_WORDS and not ignored.issuperset(words) and banned.isdisjoint([*words, term]):
+                is_apt = len(words) <= MAX_WORDS and not ignored.issuperset(words) and is_safe_to_quote(spelling)
+                if is_apt and banned.isdisjoint([*words, term]):
                     candidates[term].votes += phrase.score
                     candidates[term].spellings[spelling] += 1
         shown = {part for word in top_words[topic] for part in stem(word).split(JOINER)}
         for term, candidate in candidates.items():
+            documents = np.unique(tokens.documents[tokens.find(term)])
+            if np.count_nonzero(independent[documents]) < MIN_DOCUMENTS:
+                continue
             stems = [stem(word) for word in term.split(JOINER) if word not in ignored]
             spelling = candidate.spellings.most_common(1)[0][0]
             merit = (
                 candidate.votes**0.15
-                * _fit(np.unique(tokens.documents[tokens.find(term)]), labels, topic)
+                * _fit(documents, labels, topic)
                 * (0.3 + np.mean([part in shown for part in stems]))
                 * (1.0 if len(stems) == 1 else NAME if spelling.istitle() else PHRASE)
             )
@@ -102,5 +109,5 @@ def name_topics(
     if labeler:
         each = max(5, DOCUMENTS // len(typical))
         examples = [[corpus.texts[row] for row in rows[:each] if k not in names] for k, rows in enumerate(typical)]
-        names |= _phrase_names(examples, shown, corpus.content, labels, settings.stop_words, labeler)
+        names |= _phrase_names(examples, shown, corpus, labels, settings.stop_words, labeler)
     return [names.get(k) or name for k, name in enumerate(topics.names)]

@@ -11,7 +11,7 @@ from jaxtopics.corpus import Tokens, count_words, tokenize
 from jaxtopics.corpus.boilerplate import without_boilerplate
 from jaxtopics.corpus.vocabulary import Vocabulary, build_vocabulary
 from jaxtopics.fitting.documents import usable_rows
-from jaxtopics.fitting.repeats import first_copies
+from jaxtopics.fitting.repeats import first_copies, independent_rows
 from jaxtopics.settings import Settings
 
 
@@ -26,6 +26,7 @@ class Corpus(NamedTuple):
     counts: sparse.csr_array
     usable: Bool[np.ndarray, " rows"]
     learned: Bool[np.ndarray, " rows"]  # false for the later copies of a text that very many rows repeat
+    independent: Bool[np.ndarray, " rows"]  # false for the later copies of one that only a few do
 
     @property
     def distinct(self) -> int:
@@ -37,9 +38,9 @@ def prepare(texts: list[str], settings: Settings) -> Corpus:
     tokens = tokenize(texts, settings.pretokenized)
     content = tokens if settings.paper or settings.pretokenized else without_boilerplate(tokens)
     learned = np.ones(len(texts), bool) if settings.paper else first_copies(texts)
-    vocabulary = build_vocabulary(tokens.among(learned), settings)
+    independent = independent_rows(texts)
+    vocabulary = build_vocabulary(tokens.among(learned), settings, independent)
     terms = vocabulary.select(tokens)
     counts = count_words(terms)
-    return Corpus(
-        texts, tokens, content, vocabulary, terms.among(learned), counts, usable_rows(texts, counts, settings), learned
-    )
+    usable = usable_rows(texts, counts, settings)
+    return Corpus(texts, tokens, content, vocabulary, terms.among(learned), counts, usable, learned, independent)

@@ -63,13 +63,13 @@ def read_corpus(
         return *_count(texts, given, settings, seconds), None
     if given is not None:
         counted = _count(texts, given, settings, seconds)
-        encoder = None if settings.encoder is None else open_encoder(settings.encoder, settings, given.shape[1])
+        encoder = None if settings.encoder is None else open_encoder(settings.encoder, given.shape[1])
         return *counted, Embedded(encoder, given, 0)
 
     @cache
     def embedded_by(name: str) -> Embedded:
         with timed(seconds, "embedding"):
-            encoder = open_encoder(name, settings)
+            encoder = open_encoder(name)
             return Embedded(encoder, *embed(list(compress(texts, has_text(texts))), encoder, settings))
 
     if devices.on_cpu() or len(texts) <= SAMPLE:

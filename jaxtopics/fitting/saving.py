@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jaxtopics import ntm, storage
 from jaxtopics.corpus.vocabulary import Vocabulary
-from jaxtopics.fitting.embeddings import Encoder, Scaling
+from jaxtopics.fitting.embeddings import Encoder, Scaling, relocate
 from jaxtopics.fitting.result import Result, Topics
 from jaxtopics.settings import Settings
 
@@ -34,13 +34,35 @@ def save_result(folder: Path, result: Result, arguments: dict) -> None:
     storage.save(storage.model_folder(folder), KIND, arrays, facts)
 
 
-def load_result(folder: Path) -> tuple[Result, dict]:
+def _from_format_1(facts: dict) -> None:
+    """Format 2 records the text rules, and the encoder's revision and recipe."""
+    facts["vocabulary"]["text_rules"] = 1
+    if facts["encoder"]:
+        facts["encoder"] |= {"revision": None, "recipe": None}
+
+
+def load_result(folder: Path, encoder: str | Path | None = None) -> tuple[Result, dict]:
+    """Open a saved topic model of any released format.
+
+    Args:
+        folder: The model's, or the one that `fit` wrote.
+        encoder: Where the model's encoder is now, if it has moved.
+
+    Returns:
+        The result, and the estimator's arguments.
+    """
     arrays, facts, _ = storage.load(storage.model_folder(folder), KIND)
+    if facts["format_version"] == 1:
+        _from_format_1(facts)
+    known_encoder = facts["encoder"] and Encoder(**facts["encoder"])
+    if encoder is not None:
+        known_encoder = relocate(known_encoder, encoder)
+        facts["settings"]["encoder"] = facts["arguments"]["encoder"] = known_encoder.name
     topics = [Topics(**own, **arrays["topics"][str(i)]) for i, own in enumerate(facts["topics"])]
     result = Result(
         settings=Settings(**facts["settings"]),
         vocabulary=Vocabulary(**facts["vocabulary"]),
-        encoder=facts["encoder"] and Encoder(**facts["encoder"]),
+        encoder=known_encoder,
         scaling=Scaling(**arrays["scaling"]) if "scaling" in arrays else None,
         seeds=facts["seeds"],
         networks=[ntm.Fitted(**arrays["networks"][str(i)]) for i in range(len(facts["seeds"]))],

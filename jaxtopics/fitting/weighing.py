@@ -28,7 +28,8 @@ class Weighed(NamedTuple):
 def weigh(texts: Any, given: Any, result: Result) -> Weighed:
     texts, settings, topics = as_texts(texts), result.settings, result.topics
     given = given_embeddings(given, texts, settings, len(result.scaling.centre) if result.scaling else None)
-    counts = count_words(result.vocabulary.select(tokenize(texts, settings.pretokenized)))
+    tokens = tokenize(texts, settings.pretokenized, result.vocabulary.text_rules)
+    counts = count_words(result.vocabulary.select(tokens))
     usable = usable_rows(texts, counts, settings)
     if not usable.any():
         return Weighed(texts, counts, np.zeros((len(texts), len(topics.names)), np.float32))

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from jaxtopics.corpus.texts import iter_texts
+from jaxtopics.corpus.texts import cell_text, iter_texts
 from jaxtopics.corpus.tokens import JOINER, Tokens, normalize, split_text, tokenize
 from jaxtopics.errors import require
 from jaxtopics.metrics.coherence import MEASURES, coherence
@@ -23,7 +23,7 @@ def _spelled_as_tokens(word: str) -> str:
 
 
 def evaluate(
-    topics: Sequence[Any],
+    topics: Collection[Any],
     reference: Iterable[Any] | Tokens,
     *,
     pretokenized: bool = False,
@@ -36,6 +36,7 @@ def evaluate(
 
     Args:
         topics: A list of words for each topic; or one such list for each of many models, which share the counting.
+            A pandas Series will do, and None or NaN is a topic with no words.
         reference: Texts, or lists of tokens.
         pretokenized: Split texts on white space and change nothing else.
         counting: `exact`, or `gensim` for the counts behind published tables.
@@ -48,7 +49,8 @@ def evaluate(
         or a list of such dicts, for many models.
     """
     shape = "Pass a list of words for each topic, or one such list for each model."
-    require(isinstance(topics, Sequence | np.ndarray), shape)
+    require(isinstance(topics, Sequence | np.ndarray) or getattr(topics, "ndim", None) == 1, shape)
+    topics = [[] if not isinstance(topic, Iterable) and not cell_text(topic) else topic for topic in topics]
     require(all(isinstance(topic, Collection) and not isinstance(topic, str) for topic in topics), shape)
     require(any(map(len, topics)), shape)
     require(set(measures) <= MEASURES.keys(), f"The measures are {', '.join(MEASURES)}.")

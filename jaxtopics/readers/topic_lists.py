@@ -37,12 +37,13 @@ def read_topics(path: Path) -> list[list[str]]:
         cells = read_table(path, Reading(text_column="words")).texts()
         lines = [cell[1:] if cell.startswith(GUARDED) else cell for cell in cells]
     else:
-        lines = list(read_lines(path))
-    topics = [words for line in lines if (words := _words(line))]
+        lines = [line for line in read_lines(path) if _words(line)]
+    topics = list(map(_words, lines))  # a table's row with no words is a topic too
+    worded = list(filter(None, topics))
     require(any(len(topic) > 1 for topic in topics), f"{path} has no topics. Give each topic's words on a line.")
     require(
-        len(topics) < 3
-        or not all(re.fullmatch(r"(?i)topic|(topic)?[ #]*-?\d+([:.]|: .*)?", own[0]) for own in topics[1:]),
+        len(worded) < 3
+        or not all(re.fullmatch(r"(?i)topic|(topic)?[ #]*-?\d+([:.]|: .*)?", own[0]) for own in worded[1:]),
         f"The lines of {path} start with the topics' numbers. Give words alone, or a table with a column 'words'.",
     )
     return topics

@@ -11,6 +11,7 @@ import numpy as np
 from jaxtyping import Float
 
 from jaxtopics.metrics import main_topics
+from jaxtopics.terminal import inert
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
@@ -26,6 +27,8 @@ def _cell(value: object) -> object:
 
 def write_csv(path: Path | None, rows: Iterable[Sequence[object]]) -> None:
     """Write to `path`, or to stdout. A text that could start a formula gets an apostrophe before it."""
+    if path is None and sys.stdout.isatty():
+        rows = ([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     with path.open("w", encoding="utf-8", errors="replace", newline="") if path else nullcontext(sys.stdout) as stream:
         csv.writer(stream).writerows(map(_cell, row) for row in rows)
 

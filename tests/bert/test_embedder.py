@@ -1,6 +1,7 @@
 import json
 import logging
 import shutil
+from pathlib import Path
 
 import jax
 import numpy as np
@@ -194,3 +195,82 @@ def test_fitting_raw_text_imports_neither_transformers_nor_pytorch(python):
         python("-c", script + "print({'transformers', 'torch', 'nltk', 'orbax.checkpoint'} & {*sys.modules})")
         == "set()\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("file", "change"),
+    [
+        ("config_sentence_transformers.json", {"default_prompt_name": "query", "prompts": {"query": "query: "}}),
+        ("config_sentence_transformers.json", {"truncate_dim": 64}),
+        ("sentence_bert_config.json", {"tokenizer_args": {"do_lower_case": False}}),
+        ("sentence_bert_config.json", {"processor_kwargs": {"model_max_length": 8}}),
+        ("config.json", {"is_decoder": True}),
+        ("tokenizer_config.json", {"truncation_side": "left"}),
+        ("tokenizer.json", {"truncation": {"direction": "Left", "max_length": 128}}),
+    ],
+)
+def test_a_setting_that_we_would_not_apply_is_refused(folder, file, change):
+    edit(folder / file, **change)
+    with pytest.raises(InputError, match=f"sets {next(iter(change))}.*--embeddings"):
+        Embedder(folder)
+
+
+def test_other_ways_to_save_the_same_model_give_the_same_vectors(folder):
+    expected = Embedder(folder, cache=False).embed(TEXTS)
+    edit(folder / "config_sentence_transformers.json", default_prompt_name="a", prompts={"a": ""}, truncate_dim=None)
+    edit(folder / "sentence_bert_config.json", tokenizer_args={"trust_remote_code": False})
+    (folder / "1_Pooling/config.json").write_text('{"pooling_mode": ["mean"]}')
+    modules = json.loads((folder / "modules.json").read_text())
+    (folder / "0_Transformer").mkdir()
+    for file in filter(Path.is_file, list(folder.iterdir())):
+        file.rename(folder / "0_Transformer" / file.name)
+    (folder / "modules.json").write_text(json.dumps([modules[0] | {"path": "0_Transformer"}, *modules[1:]]))
+    np.testing.assert_array_equal(Embedder(folder, cache=False).embed(TEXTS), expected)
+
+
+@pytest.mark.parametrize("files", [["1_Pooling/config.json"], ["tokenizer.json", "vocab.txt"]])
+def test_a_folder_that_lacks_a_file_is_refused(folder, files):
+    for file in files:
+        (folder / file).unlink()
+    with pytest.raises(InputError, match=files[0]):
+        Embedder(folder).embed(["red"])
+
+
+def test_a_limit_above_the_model_s_positions_is_capped(folder):
+    edit(folder / "sentence_bert_config.json", max_seq_length=4096)
+    embedder = Embedder(folder, max_tokens=1024)
+    assert embedder.pretrained.window == 512 and np.isfinite(embedder.embed(["word " * 900, "short"])).all()
+
+
+def test_nan_is_an_error_and_is_not_cached(folder, encoded):
+    weights = load_file(folder / "model.safetensors")
+    weights["embeddings.LayerNorm.bias"] = weights["embeddings.LayerNorm.bias"] * np.nan
+    save_file(weights, folder / "model.safetensors")
+    for _ in range(2):
+        with pytest.raises(InputError, match="NaN"):
+            Embedder(folder).embed(["red"])
+    assert encoded == ["red", "red"]
+
+
+def test_a_model_finds_an_encoder_that_has_moved_and_refuses_one_that_differs(folder, tmp_path, command):
+    texts, saved = sentences(4)[0], tmp_path / "model"
+    model = TopicModel(2, preset="paper", epochs=1, encoder=folder)
+    weights = model.fit_transform(texts)
+    model.save(saved)
+    moved = shutil.move(folder, tmp_path / "moved")
+    (tmp_path / "in.txt").write_text("\n".join(texts))
+    assert "--encoder" in command("transform", saved, tmp_path / "in.txt", status=2).err
+    assert command("transform", saved, tmp_path / "in.txt", f"--encoder={moved}").out.count("\n") == 13
+    with pytest.raises(InputError, match="other weights"):
+        TopicModel.load(saved, encoder=MODELS[1])
+    TopicModel.load(saved, encoder=moved).save(saved)
+    np.testing.assert_array_equal(TopicModel.load(saved).transform(texts), weights)
+    edit(moved / "sentence_bert_config.json", max_seq_length=512)
+    with pytest.raises(InputError, match="window = 512, but this model was fitted with 256"):
+        TopicModel.load(saved).transform(texts)
+
+
+def test_a_hub_model_s_revision_is_recorded(tmp_path):
+    TopicModel(2, preset="paper", epochs=1, encoder=MODELS[0]).fit(sentences(4)[0]).save(tmp_path)
+    revision = json.loads((tmp_path / "model.json").read_text())["encoder"]["revision"]
+    assert len(revision) == 40 and revision in Pretrained(MODELS[0]).weights_file.parts

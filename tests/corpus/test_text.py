@@ -79,7 +79,7 @@ def test_the_vocabulary_has_phrases_and_no_stop_words():
 
 def test_a_stop_phrase_goes_whole_and_its_words_stay_elsewhere():
     tokens = tokenize(["Bank of America fees", "bank of america queues", "a river bank", "south america"])
-    vocabulary = build_vocabulary(tokens, Settings(stop_words=("Bank of America",)))
+    vocabulary = build_vocabulary(tokens, Settings(stop_words=("Bank of America",), min_df=1))
     assert [
         vocabulary.words[i] for i in vocabulary.select(tokens).ids
     ] == "fees queues river bank south america".split()
@@ -106,8 +106,8 @@ def test_limits_on_frequency(limits, words):
 
 def test_one_form_of_a_word_is_shown_except_as_published():
     tokens, scores = tokenize(["game games team", "game games", "game"]), np.array([[2, 3, 1]])
-    assert build_vocabulary(tokens, Settings()).top_words(scores, 2) == [["games", "team"]]
-    assert build_vocabulary(tokens, Settings(preset="paper")).top_words(scores, 2) == [["games", "game"]]
+    assert build_vocabulary(tokens, Settings(min_df=1)).top_words(scores, 2) == [["games", "team"]]
+    assert build_vocabulary(tokens, Settings(preset="paper", min_df=1)).top_words(scores, 2) == [["games", "game"]]
 
 
 def test_there_is_a_notice_when_most_text_is_discarded(planted, caplog):

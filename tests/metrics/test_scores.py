@@ -1,6 +1,8 @@
+import json
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from gensim.corpora import Dictionary
 from gensim.models import CoherenceModel, KeyedVectors
@@ -92,8 +94,19 @@ def test_topics_of_the_wrong_shape_are_refused(topics):
 def test_inverted_rbo_equals_the_rbo_package(seed):
     rbo = pytest.importorskip("rbo")
     _, topics = random_corpus(seed)
-    expected = 1 - np.mean([rbo.RankingSimilarity(*pair).rbo_ext(p=0.9) for pair in combinations(topics, 2)])
-    assert metrics.inverted_rbo(topics) == pytest.approx(expected)
+    lengths = np.random.default_rng(seed).integers(1, 7, 3 * len(topics))
+    for own in topics, [topic[:length] for topic, length in zip(topics * 3, lengths, strict=True)]:
+        expected = 1 - np.mean([rbo.RankingSimilarity(*pair).rbo_ext(p=0.9) for pair in combinations(own, 2)])
+        assert metrics.inverted_rbo(own) == pytest.approx(expected)
+
+
+def test_a_wordless_topic_keeps_its_place_in_a_table_and_in_a_series(command, tmp_path):
+    topics, texts = [["red", "fox"], [], ["blue", "whale"]], ["red fox", "blue whale", "blue"]
+    expected = evaluate(topics, texts)
+    pd.DataFrame({"topic": range(3), "words": map(" ".join, topics)}).to_csv(tmp_path / "topics.csv", index=False)
+    (tmp_path / "texts.txt").write_text("\n".join(texts))
+    assert json.loads(command("evaluate", tmp_path / "topics.csv", f"--reference={tmp_path}/texts.txt").out) == expected
+    assert evaluate(pd.read_csv(tmp_path / "topics.csv")["words"].str.split().set_axis([7, 1, 3]), texts) == expected
 
 
 def test_uniqueness_purity_and_nmi_on_known_cases():

@@ -1,0 +1,60 @@
+"""Addresses, identifiers and terminal escapes: what is in a text, but must be in no topic's words or name."""
+
+import regex
+
+IDENTIFIER_DIGITS = 5  # years, and products such as RTX3080, have four at most
+
+# A letter of a script that has spaces: in the others, an address stands right beside the words around it.
+_LETTER = r"[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}]]"
+_PART = rf"[{_LETTER}\d_\-]"  # of a host's name or of an identifier
+_MAILBOX = rf"[{_PART}.+%'’]"
+_PATH = rf"[{_LETTER}!-~]"
+_FLAGS = regex.IGNORECASE | regex.VERBOSE | regex.V1
+
+# Each pattern starts only where a run of its characters does, so that the time is linear.
+_EMAIL = regex.compile(rf"(?<!{_MAILBOX}) {_MAILBOX}++ @ {_PART}++ (?:\.{_PART}++)+", _FLAGS)
+_LINK = regex.compile(
+    rf"""(?: (?:https?|s?ftp|file|s3)://
+           | www\.
+           | (?<![{_PART}.]) (?:{_PART}++\.)++ (?:com|org|edu|gov|net(?=/)|io|me|co|ly|uk|de|fr|es|eu) (?=/)
+         ) {_PATH}+""",
+    _FLAGS,
+)
+_IDENTIFIER = regex.compile(
+    rf"""(?<!{_PART})
+         (?= (?:[{_PART}--\d]*+\d){{{IDENTIFIER_DIGITS}}}         # MRN4471902, INC-20-345
+           | (?=[a-z\d]{{8}}) [a-z]*+ (?:\d++[a-z]++){{2}} \d     # a1b2c3de
+         ) {_PART}++""",
+    _FLAGS,
+)
+_ESCAPE = regex.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*")
+_DIGIT = regex.compile(r"\d")
+_CONTROL = regex.compile(r"[\p{Cc}\p{Bidi_Control}--[\u200e\u200f\u061c]]", regex.V1)
+
+
+def without_private(text: str) -> str:
+    """A text in lower case, with a full stop in place of each address and identifier, and no terminal escapes."""
+    text = _ESCAPE.sub("", text) if "\x1b" in text or "\x9b" in text else text
+    text = _LINK.sub(" . ", text) if "/" in text or "www." in text else text
+    text = _EMAIL.sub(" . ", text) if "@" in text else text
+    return _IDENTIFIER.sub(" . ", text) if _DIGIT.search(text) else text
+
+
+def has_control(text: str) -> bool:
+    """Whether a text has a character that acts on a terminal, a line break included."""
+    return bool(_CONTROL.search(text))
+
+
+def is_safe_to_quote(phrase: str, most_digits: int = IDENTIFIER_DIGITS - 1) -> bool:
+    """Whether a few words from a document may stand in a topic's name.
+
+    Args:
+        phrase: As it was written.
+        most_digits: In all, however they are spaced, since a phone number's often are.
+
+    Returns:
+        False if it has an address, a handle, an identifier, more digits than that, or a control character.
+    """
+    lower = phrase.lower()
+    is_plain = not (has_control(phrase) or "@" in phrase or without_private(lower) != lower)
+    return is_plain and len(_DIGIT.findall(phrase)) <= most_digits
