@@ -1,5 +1,7 @@
 """Addresses, identifiers and terminal escapes: what is in a text, but must be in no topic's words or name."""
 
+import re
+
 import regex
 
 IDENTIFIER_DIGITS = 5  # years, and products such as RTX3080, have four at most
@@ -9,7 +11,7 @@ _LETTER = r"[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}]]"
 _PART = rf"[{_LETTER}\d_\-]"  # of a host's name or of an identifier
 _MAILBOX = rf"[{_PART}.+%'’]"
 _PATH = rf"[{_LETTER}!-~]"
-_FLAGS = regex.IGNORECASE | regex.VERBOSE | regex.V1
+_FLAGS = regex.VERBOSE | regex.V1
 
 # Each pattern starts only where a run of its characters does, so that the time is linear.
 _EMAIL = regex.compile(rf"(?<!{_MAILBOX}) {_MAILBOX}++ @ {_PART}++ (?:\.{_PART}++)+", _FLAGS)
@@ -27,17 +29,24 @@ _IDENTIFIER = regex.compile(
          ) {_PART}++""",
     _FLAGS,
 )
-_ESCAPE = regex.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*")
-_DIGIT = regex.compile(r"\d")
+# These patterns are slow, so they see only the stretches between spaces that could match one.
+_SUSPECT = re.compile(r"(?<!\S)[^\s\d@/]*+[\d@/]\S*|www\.\S*")
+_ESCAPE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*")
+_DIGIT = re.compile(r"\d")
 _CONTROL = regex.compile(r"[\p{Cc}\p{Bidi_Control}--[\u200e\u200f\u061c]]", regex.V1)
+
+
+def _cleaned(suspect: re.Match[str]) -> str:
+    text = suspect[0]
+    text = _LINK.sub(" . ", text) if "/" in text or "www." in text else text
+    text = _EMAIL.sub(" . ", text) if "@" in text else text
+    return _IDENTIFIER.sub(" . ", text) if len(text) >= IDENTIFIER_DIGITS else text
 
 
 def without_private(text: str) -> str:
     """A text in lower case, with a full stop in place of each address and identifier, and no terminal escapes."""
     text = _ESCAPE.sub("", text) if "\x1b" in text or "\x9b" in text else text
-    text = _LINK.sub(" . ", text) if "/" in text or "www." in text else text
-    text = _EMAIL.sub(" . ", text) if "@" in text else text
-    return _IDENTIFIER.sub(" . ", text) if _DIGIT.search(text) else text
+    return _SUSPECT.sub(_cleaned, text)
 
 
 def has_control(text: str) -> bool:
