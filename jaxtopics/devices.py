@@ -1,6 +1,8 @@
 """Spread work over cores, devices and hosts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import jax
@@ -13,6 +15,7 @@ from jaxtyping import PyTree
 from jaxtopics import cores
 
 AXIS = "work"
+OWN_GROUPS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 # Without this a GPU adds scattered values, and picks kernels, differently from run to run. A CPU ignores it.
 REPEATABLE = {"xla_gpu_deterministic_ops": True}
 ONE_CORE = {"xla_cpu_prefer_vector_width": 512, "xla_disable_hlo_passes": "cpu-parallel-task-assigner"}
@@ -38,13 +41,31 @@ def small_program_options() -> dict[str, Any]:
     return REPEATABLE | ONE_CORE if on_cpu() else REPEATABLE
 
 
+def _control_group_limits() -> Iterator[int]:
+    """A container's and Slurm's limits on memory: those of this process's control groups, and of all above them."""
+    for line in OWN_GROUPS.read_text().splitlines() if OWN_GROUPS.exists() else ():
+        _, controllers, path = line.split(":", 2)
+        group = Path(path.lstrip("/"))
+        for folder in (group, *group.parents) if controllers in ("", "memory") else ():
+            file = GROUPS / controllers / folder / ("memory.limit_in_bytes" if controllers else "memory.max")
+            with suppress(OSError, ValueError):  # no limit is "max"
+                yield int(file.read_text())
+
+
 def host_memory() -> int:
-    return psutil.virtual_memory().total
+    """The bytes that this process may use."""
+    return min([psutil.virtual_memory().total, *_control_group_limits()])
 
 
 def memory() -> int:
-    """The bytes that one device can hold."""
-    return (jax.local_devices()[0].memory_stats() or {}).get("bytes_limit") or host_memory()
+    """The bytes that every device of every host can hold, so that all hosts choose the same shapes."""
+    limits = [(device.memory_stats() or {}).get("bytes_limit") or host_memory() for device in jax.local_devices()]
+    return least(min(limits) // 2**20) * 2**20
+
+
+def least(value: int) -> int:
+    """The least of all hosts' values, each under 2**31. Every host must ask."""
+    return value if jax.process_count() == 1 else int(multihost_utils.process_allgather(np.int32(value)).min())
 
 
 def agree(tree: PyTree) -> PyTree:

@@ -1,11 +1,11 @@
-"""Write results so that a failure loses nothing, and only our own unedited files are ever replaced."""
+"""Write results so that a failure loses nothing, and that in a folder only our own unedited files are replaced."""
 
 import hashlib
 import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -14,7 +14,10 @@ from platformdirs import user_cache_path
 
 from jaxtopics.errors import InputError, require
 
-MANIFEST, STAGING, LOCK = ".jaxtopics.json", ".jaxtopics.staging", ".jaxtopics.lock"
+MANIFEST = "jaxtopics-files.json"  # not hidden, so that every way of copying a folder takes it along
+FORMAT_1_MANIFEST = ".jaxtopics.json"
+UNFINISHED = "jaxtopics-unfinished.txt"
+STAGING, LOCK = ".jaxtopics.staging", ".jaxtopics.lock"
 
 
 def cache_folder() -> Path:
@@ -45,27 +48,26 @@ def _move(source: Path, target: Path) -> None:
 
 def _read_manifest(folder: Path) -> dict[str, list[str]]:
     """For each file that we wrote in `folder`, the digests that it may have."""
-    if not (folder / MANIFEST).exists():
+    file = folder / MANIFEST if (folder / MANIFEST).exists() else folder / FORMAT_1_MANIFEST
+    if not file.exists():
         return {}
     try:
-        listed = json.loads((folder / MANIFEST).read_bytes()).items()
+        listed = json.loads(file.read_bytes()).items()
     except (ValueError, AttributeError) as error:
-        raise InputError(f"{folder / MANIFEST} is damaged. Choose another folder to write to.") from error
+        raise InputError(f"{file} is damaged. Choose another folder to write to.") from error
     return {name: known for name, known in listed if (folder / name).resolve().is_relative_to(folder.resolve())}
 
 
 def written_below(folder: Path) -> set[Path]:
     """The files that we wrote in `folder` and in any folder under it."""
-    return {file.parent / name for file in folder.rglob(MANIFEST) for name in _read_manifest(file.parent)}
+    ours = {file.parent for name in (MANIFEST, FORMAT_1_MANIFEST) for file in folder.rglob(name)}
+    return {parent / name for parent in ours for name in [MANIFEST, UNFINISHED, *_read_manifest(parent)]}
 
 
 def _write_manifest(folder: Path, manifest: dict[str, list[str]]) -> None:
     (folder / STAGING / MANIFEST).write_text(json.dumps(manifest, indent=1))
     _move(folder / STAGING / MANIFEST, folder / MANIFEST)
-
-
-def _refuse(file: Path) -> InputError:
-    return InputError(f"{file} exists, and is not as jaxtopics wrote it. Move it, or write somewhere else.")
+    (folder / FORMAT_1_MANIFEST).unlink(missing_ok=True)
 
 
 def check_folder(folder: Path, names: Iterable[str]) -> None:
@@ -76,8 +78,17 @@ def check_folder(folder: Path, names: Iterable[str]) -> None:
     manifest = _read_manifest(folder)
     for name in names:
         file = folder / name
-        if file.exists() and not (file.is_file() and digest(file) in manifest.get(name, [])):
-            raise _refuse(file)
+        is_free = not file.exists() or (file.is_file() and digest(file) in manifest.get(name, []))
+        why = (
+            "has been changed since jaxtopics wrote it" if name in manifest else f"is not listed in {MANIFEST} as ours"
+        )
+        require(is_free, f"{file} exists, and {why}. Move it, or write somewhere else.")
+
+
+def claim(folder: Path, files: Callable[[], dict[str, str]]) -> None:
+    """If a folder has lost its list of our files, take them and their digests from `files`."""
+    if not _read_manifest(folder):
+        (folder / MANIFEST).write_text(json.dumps({name: [own] for name, own in files().items()}, indent=1))
 
 
 def _remove(folder: Path, manifest: dict[str, list[str]], names: Iterable[str]) -> None:
@@ -119,6 +130,22 @@ def publish_folder(folder: Path, outdates: tuple[str, ...] = ()) -> Iterator[Pat
             shutil.rmtree(staging, ignore_errors=True)
 
 
+@contextmanager
+def marked_unfinished(folder: Path, first: Path) -> Iterator[None]:
+    """For a block that replaces the file `first` and then others. If it stops between them, a note says so."""
+    note, before = folder / UNFINISHED, first.exists() and digest(first)
+    agreed = not note.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        note.write_text("A fit stopped while writing here, so model/ and the tables may disagree. Run it again.\n")
+        yield
+    except BaseException:
+        if agreed and before == (first.exists() and digest(first)):
+            note.unlink(missing_ok=True)
+        raise
+    note.unlink(missing_ok=True)
+
+
 def discard_files(folder: Path, starts: tuple[str, ...]) -> None:
     """Delete our files whose names start so, and the folder too if that empties it."""
     with publish_folder(folder, starts):
@@ -130,16 +157,10 @@ def discard_files(folder: Path, starts: tuple[str, ...]) -> None:
             folder.rmdir()
 
 
-def _receipt(file: Path) -> Path:
-    """Lone files are recorded in the cache, to leave no manifest among the user's own files."""
-    return cache_folder() / "written" / digest(file)
-
-
 def check_file(file: Path) -> Path:
-    """Refuse unless `file` can be written with nothing of anyone else's lost."""
+    """Refuse unless `file` can be written or replaced."""
     check_folder(file.parent, [])
-    if file.exists() and not (file.is_file() and (file.stat().st_size == 0 or _receipt(file).exists())):
-        raise _refuse(file)
+    require(file.is_file() or not file.exists(), f"{file} is not a plain file. Write somewhere else.")
     return file
 
 
@@ -147,13 +168,12 @@ def check_file(file: Path) -> Path:
 def publish_file(file: Path) -> Iterator[Path]:
     """Yield a path to write to. If the block succeeds, it becomes `file`."""
     file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".{uuid.uuid4().hex[:8]}.{file.name}")
+    drafts = f".jaxtopics-{hashlib.sha256(os.fsencode(file.name)).hexdigest()[:8]}-"
+    for stray in file.parent.glob(f"{drafts}*"):  # from a run that was killed
+        stray.unlink(missing_ok=True)
+    draft = file.with_name(drafts + uuid.uuid4().hex[:8])
     try:
         yield draft
         _move(draft, check_file(file))
     finally:
         draft.unlink(missing_ok=True)
-    with suppress(OSError):  # with no receipt, a later run only asks for another name
-        receipt = _receipt(file)
-        receipt.parent.mkdir(exist_ok=True)
-        receipt.touch()

@@ -167,7 +167,7 @@ class Reading(Checked):
     """How an input is read."""
 
     text_column: str | None = option(None, NAME, "The column or key that holds the text.")
-    encoding: str | None = option(None, NAME, "The file's encoding, such as cp1252, if it is not Unicode.")
+    encoding: str | None = option(None, NAME, "The file's encoding, such as cp1252, if it is detected wrongly.")
     sheet: str | None = option(None, NAME, "The sheet of a workbook that has several.")
     header: bool | None = option(None, SWITCH, "A table's first row is its header. --noheader says that it has none.")
     format: str | None = option(

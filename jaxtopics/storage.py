@@ -10,21 +10,23 @@ import logging
 import shutil
 import time
 import uuid
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 
 import jax
 import numpy as np
 from jaxtyping import PyTree
 
 from jaxtopics.errors import InputError, require
-from jaxtopics.folders import check_folder, digests, discard_files, publish_folder
+from jaxtopics.folders import UNFINISHED, check_folder, claim, digest, digests, discard_files, publish_folder
 
 logger = logging.getLogger(__name__)
 
 INDEX, CONTENTS = "model.json", "contents-"
 FORMATS = {"topic model": 2, "labeler": 1, "snapshot": 1}  # the version that we write of each
+LEAF_OVERHEAD = 8192  # bytes that Orbax may add to an array
 SNAPSHOT_SECONDS, QUICK_WRITE = 15.0, 0.3  # slower snapshots are rarer, so that they take at most 2% of a run
 
 
@@ -36,6 +38,15 @@ def _copy(source: Path, target: Path) -> None:
         shutil.copyfile(file, copy)
 
 
+def _check_room(folder: Path, size: int) -> None:
+    """Try writing so many bytes. If the disk fills inside Orbax, each of its threads prints a traceback."""
+    try:
+        with TemporaryFile(dir=folder) as trial:
+            trial.write(bytes(size))
+    except OSError as error:
+        raise OSError(f"could not write the model in {folder.parent} (TMPDIR): {error.strerror}") from error
+
+
 def _write_arrays(path: Path, arrays: dict) -> None:
     """By the first host alone. Orbax's v1 `save` waits for every host whatever it is told, so this uses v0."""
     from orbax import checkpoint as orbax
@@ -43,6 +54,7 @@ def _write_arrays(path: Path, arrays: dict) -> None:
     alone = orbax.options.MultiprocessingOptions(active_processes={0})
     handler = orbax.PyTreeCheckpointHandler(multiprocessing_options=alone)
     with TemporaryDirectory() as scratch:
+        _check_room(Path(scratch), sum(np.asarray(leaf).nbytes + LEAF_OVERHEAD for leaf in jax.tree.leaves(arrays)))
         try:
             checkpointer = orbax.Checkpointer(handler, multiprocessing_options=alone)
             checkpointer.save(Path(scratch, "arrays"), jax.tree.map(np.asarray, arrays))
@@ -78,8 +90,18 @@ def _checksum(index: dict) -> str:
     return hashlib.sha256(json.dumps(index).encode()).hexdigest()
 
 
+def _files_by_index(folder: Path, kind: str) -> dict[str, str]:
+    index = _read_index(folder, kind)
+    return {f"{index['contents']}/{name}": own for name, own in index["digests"].items()} | {
+        INDEX: digest(folder / INDEX)
+    }
+
+
 def check_target(folder: Path, kind: str) -> None:
     """Refuse unless saving in `folder` would replace at most an earlier model of the same kind."""
+    check_folder(folder, [])
+    with suppress(InputError):  # a copy of a model of format 1 may lack its list of files, which was hidden
+        claim(folder, partial(_files_by_index, folder, kind))
     check_folder(folder, [INDEX])
     if (folder / INDEX).exists():
         found = json.loads((folder / INDEX).read_bytes())["kind"]
@@ -131,6 +153,10 @@ def _read_index(folder: Path, kind: str) -> dict:
 def load(folder: Path, kind: str) -> tuple[dict, dict, Path]:
     """Return the arrays, the facts, and the folder that holds the other files."""
     facts = _read_index(folder, kind)
+    if kind != "snapshot" and (folder.resolve().parent / UNFINISHED).exists():
+        logger.warning(
+            "A fit stopped while writing %s, so its tables may be another model's. Run it again.", folder.parent
+        )
     contents = folder.resolve() / facts["contents"]
     return _read_arrays(contents / "arrays"), facts, contents
 

@@ -1,12 +1,15 @@
 import os
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from jaxtopics import TopicModel
+from jaxtopics import TopicModel, devices
+from jaxtopics.bert.products import product_dtype
 from tests.planted import sentences
 
 # Training, embedding and labelling, each with work that two devices cannot share evenly.
@@ -68,3 +71,42 @@ def test_two_processes_on_loopback_equal_one(launch, alone):
     with ThreadPoolExecutor(2) as pool:
         folder, _ = pool.map(lambda index: launch("hosts", JAX_PROCESS_ID=index, **shared), "01")
     assert_agree(folder, alone)
+
+
+@pytest.mark.parametrize(
+    ("own", "files"),
+    [
+        ("0::/", {"memory.max": "2000000"}),
+        ("0::/slurm/job_1/step_0", {"slurm/job_1/memory.max": "2000000", "slurm/job_1/step_0/memory.max": "max"}),
+        ("5:cpu:/\n4:memory:/docker/a", {"memory/memory.limit_in_bytes": "2000000"}),
+    ],
+)
+def test_a_container_s_or_slurm_s_limit_counts(tmp_path, monkeypatch, own, files):
+    for name, content in {"own": own, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content)
+    monkeypatch.setattr(devices, "OWN_GROUPS", tmp_path / "own")
+    monkeypatch.setattr(devices, "GROUPS", tmp_path)
+    assert devices.host_memory() == 2_000_000
+
+
+@pytest.mark.parametrize(
+    ("capabilities", "dtype"),
+    [(["gfx942"], "bfloat16"), (["gfx906"], "float32"), (["9.0", "8.0"], "bfloat16"), (["9.0", "7.5"], "float32")],
+)
+def test_unlike_gpus_get_what_the_least_of_them_can_do(monkeypatch, capabilities, dtype):
+    gpus = [
+        SimpleNamespace(platform="gpu", compute_capability=own, memory_stats=partial(dict, bytes_limit=2**34 // number))
+        for number, own in enumerate(capabilities, 1)
+    ]
+    monkeypatch.setattr("jax.local_devices", lambda: gpus)
+    assert (product_dtype.__wrapped__(), devices.memory()) == (dtype, 2**34 // len(gpus))
+
+
+def test_distributed_with_no_launcher_is_one_line(python):
+    script = "import sys; from jaxtopics.cli import main; sys.stderr = sys.stdout; "
+    script += (
+        "import jax._src.clusters as known; known.ClusterEnv._cluster_types.clear(); "  # some ask a cloud's servers
+    )
+    said = python("-c", script + "assert main(['label', '--distributed']) == 2", stdin="red")
+    assert said.count("\n") == 1 and "srun" in said

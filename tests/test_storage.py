@@ -34,7 +34,7 @@ def test_saving_again_replaces_ours_and_keeps_a_stranger_s(tmp_path):
 
 def test_a_stranger_s_file_of_our_name_is_refused(tmp_path):
     (tmp_path / "model.json").write_text("mine")
-    with pytest.raises(InputError, match="not as jaxtopics wrote it"):
+    with pytest.raises(InputError, match="not listed"):
         save(tmp_path, 1)
     assert (tmp_path / "model.json").read_text() == "mine"
 
@@ -46,7 +46,7 @@ def test_our_files_of_another_kind_are_never_replaced(tmp_path):
     with pytest.raises(InputError, match="holds a snapshot, which a topic model must not replace"):
         save(tmp_path, 1)
     storage.discard(tmp_path)
-    assert [file.name for file in tmp_path.glob("[!.]*")] == ["topics.csv"]
+    assert {file.name for file in tmp_path.glob("[!.]*")} == {"topics.csv", folders.MANIFEST}
     folders.check_folder(tmp_path, ["topics.csv"])
 
 
@@ -74,7 +74,8 @@ def test_a_failure_at_any_move_leaves_a_whole_model(tmp_path, monkeypatch):
 def test_running_out_of_room_inside_orbax_keeps_the_earlier_model(tmp_path, python):
     save(tmp_path, 1)
     script = f"""
-import resource, numpy as np, pathlib
+import os, resource, numpy as np, pathlib
+os.dup2(1, 2)
 from jaxtopics import storage
 resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
 try:
@@ -82,7 +83,8 @@ try:
 except OSError as error:
     print("refused:", error)
 """
-    assert "refused:" in python("-c", script)
+    said = python("-c", script)
+    assert said.startswith("refused:") and said.count("\n") == 1
     assert load(tmp_path) == 1
 
 

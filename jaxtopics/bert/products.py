@@ -2,29 +2,35 @@
 
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float
 
+from jaxtopics import devices
 from jaxtopics.errors import require
+
+AMD_BFLOAT16 = ("gfx90a", "gfx94", "gfx95", "gfx11", "gfx12")
+
+
+def _has_bfloat16(device: Any) -> bool:
+    if device.platform == "cpu":
+        cpu = Path("/proc/cpuinfo")
+        return cpu.exists() and "avx512_bf16" in cpu.read_text()
+    capability = str(getattr(device, "compute_capability", 8))  # a TPU has none
+    return capability.startswith(AMD_BFLOAT16) if capability.startswith("gfx") else float(capability) >= 8
 
 
 @cache
 def product_dtype(precision: str = "auto") -> str:
-    """Resolve `auto` to bfloat16 where the hardware multiplies it natively, and to float32 elsewhere."""
+    """Resolve `auto` to bfloat16 where every device multiplies it natively, and to float32 elsewhere."""
     require(
         precision in ("auto", "float32", "bfloat16"), f"precision must be auto, float32 or bfloat16, not {precision!r}."
     )
     if precision != "auto":
         return precision
-    device = jax.local_devices()[0]
-    if device.platform == "cpu":
-        cpu = Path("/proc/cpuinfo")
-        native = cpu.exists() and "avx512_bf16" in cpu.read_text()
-    else:
-        native = float(getattr(device, "compute_capability", 8)) >= 8
-    return "bfloat16" if native else "float32"
+    return "bfloat16" if devices.least(all(map(_has_bfloat16, jax.local_devices()))) else "float32"
 
 
 @partial(jax.custom_jvp, nondiff_argnums=(2,))

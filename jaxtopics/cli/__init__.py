@@ -62,6 +62,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print("jaxtopics:", *map(inert, str(error).split()), file=sys.stderr)
         return 2 if isinstance(error, InputError | PermissionError) else 1
+    except MemoryError:
+        print("jaxtopics: Out of memory. Use a smaller input, or a larger machine.", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     finally:

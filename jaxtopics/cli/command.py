@@ -1,8 +1,10 @@
 """Commands whose absl flags come from the dataclasses in `settings`."""
 
 import difflib
+import os
 import textwrap
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import Field, dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -15,19 +17,26 @@ from jaxtopics.settings import SWITCH
 KNOWN_FORMATS = ".csv .tsv .json .jsonl .ndjson .npy .npz .xlsx .xls .ods .parquet .html .gz".split()
 
 
-def check_out(out: str | None, *inputs: str | None, names: Sequence[str] = (".",)) -> Path:
+def _reads(source: str | Path, file: Path) -> bool:
+    """Whether `file` is an input, under any name: or is in one that is a folder, or is piped in."""
+    if source == "-":
+        with suppress(OSError):  # standard input may be closed
+            return os.path.samestat(os.fstat(0), file.stat())
+    return os.path.exists(source) and any(map(Path(source).samefile, [file, *file.resolve().parents]))
+
+
+def check_out(out: str | None, *inputs: str | Path | None, names: Sequence[str] = (".",)) -> Path:
     """`--out`, once it is known that writing `names` in it, or by default itself, would replace no input."""
     if not out:
         raise InputError("Say where to write, with --out.")
-    targets = {(Path(out) / name).resolve() for name in names}
-    for path in filter(None, inputs):
-        require(
-            Path(path).resolve() not in targets, f"--out={out} would overwrite the input {path}. Write somewhere else."
-        )
+    for target in filter(Path.is_file, (Path(out) / name for name in names)):
+        # A folder of texts may hold the folder that a fit of them writes.
+        for path in (path for path in inputs if path and (target == Path(out) or not os.path.isdir(path))):
+            require(not _reads(path, target), f"--out={out} would overwrite the input {path}. Write somewhere else.")
     return Path(out)
 
 
-def check_out_file(out: str | None, *inputs: str | None, formats: Sequence[str]) -> Path:
+def check_out_file(out: str | None, *inputs: str | Path | None, formats: Sequence[str]) -> Path:
     """`--out` as one file that we may write, whose name promises no other format than one of `formats`."""
     from jaxtopics.folders import check_file
 

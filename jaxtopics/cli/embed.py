@@ -26,7 +26,7 @@ def run(path: str, own: dict, reading: dict) -> None:
     from jaxtopics.readers import read_table
 
     flags = Flags(**own)
-    out = check_out_file(flags.out, path, formats=[".npy"])
+    out = check_out_file(flags.out, path, flags.encoder, formats=[".npy"])
     table = read_table(path, Reading(**reading))
     writes = start_jax(flags.distributed)
     blocks = Embedder(flags.encoder, flags.max_tokens, flags.precision, flags.cache).stream(table.texts())

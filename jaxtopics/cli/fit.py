@@ -46,7 +46,7 @@ def print_topics(model: "TopicModel") -> None:
 def fit_table(title: str, table: "Table", flags: Flags, settings: Settings) -> None:
     """Fit, print the topics, and write the folder."""
     from jaxtopics import report, storage
-    from jaxtopics.folders import check_folder, publish_folder
+    from jaxtopics.folders import check_folder, marked_unfinished, publish_folder
     from jaxtopics.model import TopicModel
 
     out = Path(flags.out) if flags.out else None
@@ -67,7 +67,7 @@ def fit_table(title: str, table: "Table", flags: Flags, settings: Settings) -> N
         topics = model.topics_frame()
         groups = (flags.group_by, [row.get(flags.group_by, "") for row in rows]) if flags.group_by else None
         page = report.render_report(title, topics, model.typical_documents(4), weights, model.metrics_, groups)
-        with publish_folder(out) as staging:
+        with marked_unfinished(out, out / "model" / storage.INDEX), publish_folder(out) as staging:
             report.write_files(staging, topics, rows, weights, model.metrics_, page)
             check_folder(out, report.FILES)  # before the model goes in, in case one was edited meanwhile
             model.save(out / "model")
@@ -78,11 +78,11 @@ def fit_table(title: str, table: "Table", flags: Flags, settings: Settings) -> N
 
 def run(path: str, own: dict, reading: dict, given: dict) -> None:
     """Find the topics of a file of texts."""
-    from jaxtopics.readers import find_column, read_lines, read_table
+    from jaxtopics.readers import Lines, find_column, read_table
     from jaxtopics.report import FILES
 
     if len(words := given.get("stop_words", ())) == 1 and words[0].lower().endswith(".txt"):
-        given["stop_words"] = [line.strip() for line in read_lines(Path(words[0]).expanduser())]
+        given["stop_words"] = [line.strip() for line in Lines(Path(words[0]).expanduser())]
     settings = Settings.resolve(**given)
     if "out" in own:
         check_out(own["out"], path, own.get("embeddings"), names=FILES)

@@ -26,13 +26,17 @@ class Flags(Launch):
 def run(path: str | None, own: dict, reading: dict, labeling: dict) -> None:
     """Give each document a title and a few topic phrases. With no INPUT, read standard input."""
     from jaxtopics.folders import publish_file
-    from jaxtopics.readers import read_lines, read_table
+    from jaxtopics.readers import Lines, read_table
     from jaxtopics.report.tables import with_input_columns, write_csv
 
     flags = Flags(**own)
     Labeling(**labeling)
-    out = check_out_file(flags.out, path, flags.candidates, formats=[".csv", *JSON_LINES]) if flags.out else None
-    candidates = list(read_lines(Path(flags.candidates))) if flags.candidates else None
+    out = (
+        check_out_file(flags.out, path or "-", flags.candidates, flags.labeler, formats=[".csv", *JSON_LINES])
+        if flags.out
+        else None
+    )
+    candidates = list(Lines(Path(flags.candidates))) if flags.candidates else None
     table = read_table(path or "-", Reading(**reading))
 
     from jaxtopics.titlepath import Labeler

@@ -23,7 +23,10 @@ def run(folder: str, path: str, own: dict, reading: dict) -> None:
     from jaxtopics.report import document_rows, write_csv
 
     flags = Flags(**own)
-    out = check_out_file(flags.out, path, flags.embeddings, formats=[".csv"]) if flags.out else None
+    model = Path(folder, "model") if Path(folder, "model").is_dir() else folder
+    out = (
+        check_out_file(flags.out, path, model, flags.embeddings, flags.encoder, formats=[".csv"]) if flags.out else None
+    )
     table = read_table(path, Reading(**reading))
     rows = list(table.rows)
 

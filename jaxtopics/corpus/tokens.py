@@ -27,7 +27,7 @@ JOINER = "_"  # between the words of a phrase
 _PAIRED = r"\p{Han}\p{Hiragana}\p{Line_Break=SA}"  # scripts with no spaces: these are read in pairs of signs
 UNSPACED = regex.compile(rf"[{_PAIRED}\p{{Katakana}}]")
 _ADDRESS_IN_RULES_1 = regex.compile(r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[a-z0-9_.+-]++@[a-z0-9-]+\.[a-z0-9.-]+")
-_ENTITY = regex.compile(r"&#?\w+;")
+_ENTITY = regex.compile(r"&#?\w{1,32};")
 _TAG = regex.compile(
     r"(?i)</[a-z][a-z0-9]*>|<(?:br|hr|p|b|i|u|em|strong|div|span|ul|ol|li) ?/?>|<[a-z]+ [a-z-]+=[^<>]*>"
 )
@@ -40,6 +40,8 @@ _WORD = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 _PAIRED_RUN, _SIGN = regex.compile(rf"[{_PAIRED}]"), regex.compile(r"\X")
+# Marks past the 30th on one letter, Unicode's own bound for real text, take quadratic time to put in order.
+_STACKED = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
 _INVISIBLE = regex.compile("[\u00ad\u2060\ufeff]")
 
 
@@ -47,7 +49,8 @@ def normalize(text: str) -> str:
     """One spelling for each word: composed accents, plain forms of ligatures, lower case."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("İ", "I").lower()
+    text = _STACKED.sub(r"\1", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFKC", text).replace("İ", "I").lower()
 
 
 def _pairs(run: str) -> list[str]:

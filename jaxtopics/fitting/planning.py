@@ -44,7 +44,7 @@ def check_size(settings: Settings, corpus: Corpus, given: np.ndarray | None) -> 
     needed = 4 * (6 * weights * settings.num_seeds + documents * (3 * topics + width) + 4 * batch * words)
     require(
         needed < devices.host_memory(),
-        f"This needs about {needed / 1e9:.0f} GB, more than the machine has. "
+        f"This needs about {needed / 1e9:.0f} GB, more than the machine has, or lets this process use. "
         "Lower --vocabulary_size, --num_topics, --num_seeds or --hidden_sizes.",
     )
 

@@ -16,7 +16,9 @@ logger = logging.getLogger(__name__)
 Row = dict[str, str]
 SAMPLE = 200  # rows that guesses rest on
 TEXT = "text"  # the usual name of the text column, and that of a file that has no columns
-FAMILIAR = frozenset("text texts comment comments review reviews answer response feedback body message".split())
+FAMILIAR = frozenset(
+    "text texts comment comments review reviews answer response feedback body message abstract".split()
+)
 
 
 class Nested(str):

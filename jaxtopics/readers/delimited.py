@@ -13,6 +13,7 @@ from jaxtopics.errors import InputError
 from jaxtopics.readers.columns import SAMPLE, Row, is_familiar, is_text_name
 from jaxtopics.readers.grid import named_rows
 from jaxtopics.readers.header import PREAMBLE, is_document
+from jaxtopics.readers.lines import Lines
 from jaxtopics.settings import Reading
 
 SEPARATORS = ",;\t|"
@@ -42,24 +43,17 @@ def _choose_separator(lines: list[str], wanted: str | None) -> str:
     return best if merits and any(merits[best][:2]) else NONE
 
 
-def _is_quoted(lines: list[str]) -> bool:
+def _is_quoted(lines: Lines) -> bool:
     """Whether quotes enclose cells. Many programs write TSV with no quoting, where a quote is only a character."""
-    rows = [line for line in lines if line.strip()]
-    with suppress(csv.Error):
-        if len(list(csv.reader(rows, delimiter="\t", strict=True))) == len(rows):
+    tabs: Counter[int] = Counter()
+    rows = 0
+    for line in filter(str.strip, lines):
+        if line.rstrip("\r\n").endswith('\t"'):
             return True
-    return len({line.count("\t") for line in rows}) > 1 or any(line.rstrip("\r\n").endswith('\t"') for line in rows)
-
-
-def _holds_rows(cells: list[str], separator: str) -> bool:
-    """Whether a cell has the row with the next number in it, or whole rows of tabs."""
-    following = f"\n{int(cells[0]) + 1}{separator}" if cells[0].isdecimal() and len(cells[0]) < 20 else NONE
-    return any(
-        following in cell
-        or (separator == "\t" and cell.count("\t") == cell.count("\n") * (len(cells) - 1) and len(cell) > 40)
-        for cell in cells
-        if "\n" in cell
-    )
+        tabs[line.count("\t")] += 1
+    with suppress(csv.Error):
+        rows = sum(1 for _ in csv.reader(filter(str.strip, lines), delimiter="\t", strict=True))
+    return len(tabs) > 1 or rows == tabs.total()
 
 
 def _numbered(lines: Iterable[str], path: Path, separator: str, dialect: dict) -> Iterator[tuple[int, list[str]]]:
@@ -67,8 +61,6 @@ def _numbered(lines: Iterable[str], path: Path, separator: str, dialect: dict) -
     line = 1
     try:
         for cells in reader:
-            if reader.line_num > line and len(cells) > 1 and _holds_rows(cells, separator):
-                raise csv.Error("a quote seems to swallow the rows below it")
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -81,20 +73,25 @@ def _numbered(lines: Iterable[str], path: Path, separator: str, dialect: dict) -
 
 def has_header(lines: list[str]) -> bool:
     """Whether a text file is a table: with names between tabs, as Excel saves `.txt`, or a usual name among others."""
-    first, *rest = [line.split("\t") for line in lines]
+    rows = [line.rstrip("\r\n").split("\t") for line in lines]
+    wide = [number for number, cells in enumerate(rows[:PREAMBLE]) if len(cells) > 2]
+    first, *rest = rows[wide[0] :] if wide and len(rows[0]) == 1 else rows  # below any title
     if len(first) == 1:
         names = [name.strip('"\r\n') for name in re.split("[,;]", lines[0])]
         return len(names) > 1 and any(map(is_familiar, names)) and not any(name.startswith(" ") for name in names)
-    short = all(cell.strip()[:1].isalpha() and len(cell.split()) <= 2 for cell in first[not first[0] :])
-    named = (short or any(map(is_familiar, first))) and not is_document(first, rest)
-    return named and 2 * sum(len(cells) == len(first) for cells in rest) > len(rest)
+    names = [cell.strip().strip('"') for cell in first if cell.strip()]
+    # Two cells may be a label and its document, so there a name must be short, or a question.
+    like_names = len(names) > 2 or all(len(name.split()) <= 2 or name.endswith("?") for name in names)
+    is_named = any(map(is_familiar, first)) or (like_names and all(name[:1].isalpha() or name == "#" for name in names))
+    is_regular = 2 * sum(len(cells) == len(first) for cells in rest) > len(rest)
+    return bool(names) and is_named and is_regular and not is_document(first, rest)
 
 
-def delimited_rows(lines: Iterator[str], path: Path, options: Reading) -> Iterator[Row]:
+def delimited_rows(lines: Lines, options: Reading) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
-    head = list(islice(lines, 5 * SAMPLE))
+    path, head, start = lines.path, list(islice(lines, 5 * SAMPLE)), 0
     if head and (declared := re.fullmatch(r'"?sep=(.)"?[\r\n]*', head[0])):  # Excel's own hint
-        separator, head[0] = declared[1], "\n"
+        separator, head, start = declared[1], head[1:], 1
     else:
         try:
             separator = _choose_separator(head, options.text_column)
@@ -102,7 +99,8 @@ def delimited_rows(lines: Iterator[str], path: Path, options: Reading) -> Iterat
             raise InputError(f"{path} cannot be read as a table ({error}).") from error
     first = next((cells for cells in _shapes(head[:PREAMBLE], separator) if len(cells) > 1), ["", ""])
     dialect = {
-        "quoting": csv.QUOTE_MINIMAL if separator != "\t" or _is_quoted(head) else csv.QUOTE_NONE,
+        "quoting": csv.QUOTE_MINIMAL if separator != "\t" or _is_quoted(lines) else csv.QUOTE_NONE,
         "skipinitialspace": all(cell.startswith(" ") for cell in first[1:]),
     }
-    return named_rows(_numbered(chain(head, lines), path, separator, dialect), path, options)
+    below_hint = chain(["\n"] * start, islice(lines, start, None))  # the lines keep their numbers
+    return named_rows(_numbered(below_hint, path, separator, dialect), path, options)

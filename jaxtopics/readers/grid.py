@@ -1,8 +1,9 @@
 """Put the cells of a sheet or a CSV file under its header's names, with none lost or shifted."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, count, islice
+from itertools import chain, islice
 from pathlib import Path
 
 from jaxtopics.errors import InputError, require
@@ -12,16 +13,21 @@ from jaxtopics.settings import Reading
 
 logger = logging.getLogger(__name__)
 
+MAX_COLUMNS = 16_384  # as in Excel
+
 
 def _names(header: list[str], sample: Sequence[list[str]]) -> dict[int, str]:
     """A distinct name for each column that holds anything."""
-    names: dict[int, str] = {}
+    names: dict[str, int] = {}
+    uses: Counter[str] = Counter()
     for index, cell in enumerate(header):
         if cell.strip() or any(index < len(cells) and cells[index].strip() for cells in sample):
-            name = cell.strip() or f"column {index + 1}"
-            options = chain([name], (f"{name} ({number})" for number in count(2)))
-            names[index] = next(option for option in options if option not in names.values())
-    return names
+            name = distinct = cell.strip() or f"column {index + 1}"
+            while distinct in names:
+                uses[name] += 1
+                distinct = f"{name} ({uses[name] + 1})"
+            names[distinct] = index
+    return {index: name for name, index in names.items()}
 
 
 def _form(cell: str) -> tuple[bool, bool]:
@@ -36,9 +42,13 @@ def named_rows(numbered: Iterator[tuple[int, list[str]]], path: Path, options: R
     """
     head = list(islice(numbered, SAMPLE))
     require(any(cell.strip() for _, cells in head for cell in cells), f"{path} has no rows.")
+    require(
+        max(len(cells) for _, cells in head) <= MAX_COLUMNS, f"{path} is over the limit of {MAX_COLUMNS:,} columns."
+    )
     header, head = split_header(head, path, options)
     names = _names(header, [cells for _, cells in head])
-    openings = {_form(cells[0]) for _, cells in head if len(cells) > max(names)}
+    last = max(names)
+    openings = {_form(cells[0]) for _, cells in head if len(cells) > last}
 
     blanks = skipped = 0
     for line, cells in chain(head, numbered):
@@ -53,7 +63,7 @@ def named_rows(numbered: Iterator[tuple[int, list[str]]], path: Path, options: R
                 f"Line {line} of {path} has more cells than its header. "
                 "Name the column, or quote a text that holds the separator."
             )
-        if len(cells) <= max(names) and openings and (form := _form(cells[0]))[0] and form not in openings:
+        if len(cells) <= last and openings and (form := _form(cells[0]))[0] and form not in openings:
             raise InputError(
                 f"Line {line} of {path} has too few cells, and may be the rest of the row above. "
                 "Quote a text that holds a line break, or delete the line."

@@ -8,11 +8,13 @@ from pathlib import Path
 
 from jaxtopics.errors import require
 from jaxtopics.readers.columns import is_familiar, is_text_name
+from jaxtopics.readers.exports import survey_header
 from jaxtopics.settings import Reading
 
 logger = logging.getLogger(__name__)
 
 PREAMBLE = 12  # rows that may stand above the header
+TITLE_ROWS = 4  # that may fill the columns there, the empty one below them included
 
 
 def _filled(cells: Sequence[str]) -> dict[int, str]:
@@ -62,21 +64,26 @@ def _first_whole_row(sample: list[list[str]]) -> int:
     return first
 
 
-def _is_late_header(sample: list[list[str]], number: int, whole: int) -> bool:
-    """Whether a row below the first whole one is the header, and does not just hold a word such as "feedback"."""
-    cells = _filled(sample[number])
-    set_apart = number - whole <= 2 or not _filled(sample[number - 1]) or len(cells) > 1
-    wide = len(cells) >= len(_filled(sample[whole]))
-    return set_apart and wide and any(map(is_familiar, cells.values())) and not _has_value(cells, sample[number + 1 :])
-
-
 def _find_header(sample: list[list[str]], wanted: str | None) -> int:
-    """The first row that names the text column, as asked or as is usual; or else the first whole one."""
-    whole, top = _first_whole_row(sample), range(min(PREAMBLE, len(sample)))
-    named = [i for i in top if (wanted or i <= whole) and any(is_text_name(cell, wanted) for cell in sample[i])]
-    if not (named or wanted or any(map(is_familiar, sample[whole]))):
-        named = [i for i in top[whole + 1 :] if _is_late_header(sample, i, whole)]
-    return named[0] if named and whole not in named else whole
+    """The first row that fills the columns, unless a row that names the text column plainly takes its place."""
+    whole = _first_whole_row(sample)
+
+    def names_text(number: int) -> bool:
+        return any(is_text_name(cell, wanted) or (not wanted and is_familiar(cell)) for cell in sample[number])
+
+    def is_header(number: int) -> bool:
+        if number < whole:  # it only leaves some columns unnamed
+            return any(is_text_name(cell, wanted) for cell in sample[number])
+        # What fills the columns above it is a title only if the user says so, or it is set apart and asks nothing.
+        above = "".join(sample[number - 1]).strip()
+        set_apart = not above or above.startswith("# ")
+        below_title = number <= whole + TITLE_ROWS and set_apart and "?" not in "".join(sample[whole])
+        may_be_late = bool(wanted) or below_title
+        return may_be_late and names_text(number) and not is_document(sample[number], sample[number + 1 :])
+
+    if names_text(whole) or survey_header(sample[whole:], wanted)[1] > 1:
+        return whole
+    return next(filter(is_header, range(min(PREAMBLE, len(sample)))), whole)
 
 
 def split_header(
@@ -88,7 +95,11 @@ def split_header(
         return [""] * max(map(len, sample)), head
     first = next(number for number, cells in enumerate(sample) if _filled(cells))
     at = first if options.header else _find_header(sample, options.text_column)
-    if not (options.header or any(is_text_name(cell, options.text_column) for cell in sample[at])):
+    header, rows = survey_header(sample[at:], options.text_column)
+    is_named = any(is_text_name(cell, options.text_column) for cell in sample[at])
+    # Beside a sentence, "Text" may be only a value.
+    is_named &= bool(options.text_column) or not any(is_document([cell], []) for cell in sample[at])
+    if not (options.header or rows > 1 or is_named):
         require(
             not is_document(sample[at], sample[at + 1 :]),
             f"Line {head[at][0]} of {path} reads like a document, where the header should be. Pass --noheader if "
@@ -96,7 +107,6 @@ def split_header(
         )
     if at > first:
         logger.warning("The header of %s is on line %d; what stands above it is not read.", path, head[at][0])
-    if any(cell.startswith('{"ImportId":') for cells in sample[at + 2 : at + 3] for cell in cells):
-        logger.info("%s is a Qualtrics export, whose header takes three rows.", path)
-        return sample[at], head[at + 3 :]
-    return sample[at], head[at + 1 :]
+    if rows > 1:
+        logger.info("%s is a survey tool's export, whose header takes %d rows.", path, rows)
+    return header, head[at + rows :]

@@ -3,23 +3,34 @@
 import json
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from jaxtopics.errors import InputError, require
 from jaxtopics.readers.columns import TEXT, Row, as_cell, is_familiar, is_text_name
-from jaxtopics.readers.lines import read_lines
+from jaxtopics.readers.lines import Lines
 from jaxtopics.settings import Reading
+
+MAX_JSON = 10**9  # bytes
+HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 
 
 def _record(item: Any) -> Row:
     return {key: as_cell(value) for key, value in item.items()} if isinstance(item, dict) else {TEXT: as_cell(item)}
 
 
+def _number(text: str) -> int | Decimal | str:
+    """Numbers keep their digits. One that is longer than any real number stays text."""
+    if len(text) > 400 or len(text.lower().partition("e")[2]) > 4:
+        return text
+    return int(text) if text.lstrip("-").isdigit() else Decimal(text)
+
+
 def _parse(text: str, path: Path, line: int = 1) -> Any:
     try:
-        return json.loads(text, parse_float=Decimal)
+        return json.loads(text, parse_float=_number, parse_int=_number)
     except json.JSONDecodeError as error:
         raise InputError(f"{path} is not valid JSON at line {line + error.lineno - 1}: {error.msg}.") from error
     except RecursionError as error:
@@ -31,14 +42,21 @@ def line_records(lines: Iterable[str], path: Path) -> Iterator[Row]:
 
 
 def json_lines_rows(path: Path, options: Reading) -> Iterator[Row]:
-    return line_records(read_lines(path, options.encoding), path)
+    return line_records(Lines(path, options.encoding), path)
 
 
 def _unwrap(content: dict, wanted: str | None) -> list | None:
     """The rows of one record, of a list under one key, or of a mapping of columns as pandas writes."""
-    if content.keys() - {"index"} == {"columns", "data"}:
-        return [dict(zip(map(str, content["columns"]), cells, strict=False)) for cells in content["data"]]
-    lists = [value for value in content.values() if isinstance(value, list) and value]
+    listed = {key: value for key, value in content.items() if isinstance(value, list) and value}
+    lists, tables = list(listed.values()), [listed[key] for key in listed if key not in ("columns", "index")]
+    if "columns" in listed and len(tables) == 1 and all(isinstance(row, dict | list) for row in tables[0]):
+        names = list(map(str, listed["columns"]))
+        fits = all(isinstance(row, dict) or len(row) <= len(names) for row in tables[0])
+        return (
+            [row if isinstance(row, dict) else dict(zip(names, row, strict=False)) for row in tables[0]]
+            if fits
+            else None
+        )
     if len(lists) == 1 and all(isinstance(item, dict) for item in lists[0]):
         return lists[0]
     if any((is_text_name(name, wanted) or is_familiar(name)) and isinstance(x, str) for name, x in content.items()):
@@ -54,11 +72,12 @@ def _unwrap(content: dict, wanted: str | None) -> list | None:
 
 
 def json_rows(path: Path, options: Reading) -> Iterator[Row]:
-    text = "".join(read_lines(path, options.encoding))
-    first, _, rest = text.strip().partition("\n")
-    if first.startswith("{") and first.rstrip().endswith("}") and rest:
-        return line_records(text.split("\n"), path)
-    content = _parse(text, path)
+    lines = Lines(path, options.encoding, max_line=MAX_JSON)
+    require(lines.size < MAX_JSON, f"{path} is over the limit of 1 GB for one JSON value. Save it as .jsonl.")
+    opening = [line.strip() for line in islice(filter(str.strip, lines), 2)]
+    if len(opening) == 2 and opening[0].startswith("{") and opening[0].endswith("}"):
+        return line_records(lines, path)
+    content = _parse("".join(lines), path)
     rows: Any = _unwrap(content, options.text_column) if isinstance(content, dict) else content
     require(isinstance(rows, list), f"{path} holds no list of documents. Save it as a list of records or strings.")
     return map(_record, rows)
@@ -69,7 +88,12 @@ def parquet_rows(path: Path, options: Reading) -> Iterator[Row]:
     from pyarrow import ArrowException, dataset
 
     try:
-        for batch in dataset.dataset(path, partitioning="hive").to_batches(batch_size=4096, fragment_readahead=1):
-            yield from map(_record, batch.to_pylist())
-    except ArrowException as error:
+        files = dataset.dataset(path)
+        for file in files.get_fragments():
+            # Read as Arrow reads them, folders such as zip=007 would lose their zeros.
+            folders = (folder.partition("=") for folder in Path(file.path).relative_to(path).parts[:-1])
+            partition = {key: unquote(value).replace(HIVE_NULL, "") for key, equals, value in folders if equals}
+            for batch in file.to_batches(files.schema, batch_size=4096):
+                yield from (_record(row) | partition for row in batch.to_pylist())
+    except (ArrowException, OSError, ValueError) as error:
         raise InputError(f"{path} is not a Parquet file that can be read: {error}") from error

@@ -10,7 +10,8 @@ from jaxtopics.errors import InputError, require
 from jaxtopics.folders import written_below
 from jaxtopics.readers.columns import SAMPLE, TEXT, Nested, Row, choose_column, is_text_name
 from jaxtopics.readers.delimited import delimited_rows, has_header
-from jaxtopics.readers.lines import read_lines, suffix
+from jaxtopics.readers.exports import bibliography_rows, chat_rows, is_bibliography, is_chat
+from jaxtopics.readers.lines import Lines, suffix
 from jaxtopics.readers.records import json_lines_rows, json_rows, line_records, parquet_rows
 from jaxtopics.readers.workbooks import workbook_rows
 from jaxtopics.settings import Reading
@@ -22,20 +23,23 @@ OTHER_FORMATS = (".pdf", ".doc", ".docx", ".zip", ".npy", ".pkl", ".bz2", ".xz",
 
 
 def _text_file(path: Path, options: Reading) -> Iterator[Row]:
-    """A document on each line, unless the flags or the first line show it to be a table."""
-    lines = read_lines(path, options.encoding)
+    """A document on each line, unless the flags or the first lines show it to be a table or an export."""
+    lines = Lines(path, options.encoding)
     head = list(islice(lines, SAMPLE))
-    lines = chain(head, lines)
     if head and not options.format:
         if head[0].startswith('{"') and head[0].rstrip().endswith("}"):
             return line_records(lines, path)
+        if is_bibliography(head):
+            return bibliography_rows(lines, path)
+        if is_chat(head):
+            return chat_rows(lines, path)
         if options.header or has_header(head) or not is_text_name(TEXT, options.text_column):
-            return delimited_rows(lines, path, options)
+            return delimited_rows(lines, options)
     return ({TEXT: line.rstrip("\r\n")} for line in lines)
 
 
 def _delimited(path: Path, options: Reading) -> Iterator[Row]:
-    return delimited_rows(read_lines(path, options.encoding), path, options)
+    return delimited_rows(Lines(path, options.encoding), options)
 
 
 def _folder(path: Path, options: Reading) -> Iterator[Row]:
@@ -46,7 +50,7 @@ def _folder(path: Path, options: Reading) -> Iterator[Row]:
     if len(wanted) < len(files):
         logger.warning("%d file(s) in %s are not text files, and are not read.", len(files) - len(wanted), path)
     for file in wanted:
-        lines = (line.rstrip("\r\n") for line in read_lines(path / file, options.encoding))
+        lines = (line.rstrip("\r\n") for line in Lines(path / file, options.encoding))
         yield {"file": file.as_posix(), TEXT: "\n".join(lines)}
 
 

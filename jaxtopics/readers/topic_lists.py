@@ -8,7 +8,7 @@ from jaxtopics.errors import require
 from jaxtopics.readers.columns import fold
 from jaxtopics.readers.delimited import SEPARATORS
 from jaxtopics.readers.header import PREAMBLE
-from jaxtopics.readers.lines import read_lines, suffix
+from jaxtopics.readers.lines import Lines, suffix
 from jaxtopics.readers.table import is_table, read_table
 from jaxtopics.settings import Reading
 
@@ -19,7 +19,7 @@ def _has_words_column(path: Path) -> bool:
     """Every table but a CSV file must have one. That may instead hold a word in each cell, with no header."""
     if suffix(path) not in (".csv", ".tsv"):
         return is_table(path)
-    rows = (re.split(f"[{SEPARATORS}]", line) for line in islice(read_lines(path), PREAMBLE))
+    rows = (re.split(f"[{SEPARATORS}]", line) for line in islice(Lines(path), PREAMBLE))
     return any(fold(cell).strip('"') == "words" for cells in rows for cell in cells)
 
 
@@ -37,7 +37,7 @@ def read_topics(path: Path) -> list[list[str]]:
         cells = read_table(path, Reading(text_column="words")).texts()
         lines = [cell[1:] if cell.startswith(GUARDED) else cell for cell in cells]
     else:
-        lines = [line for line in read_lines(path) if _words(line)]
+        lines = [line for line in Lines(path) if _words(line)]
     topics = list(map(_words, lines))  # a table's row with no words is a topic too
     worded = list(filter(None, topics))
     require(any(len(topic) > 1 for topic in topics), f"{path} has no topics. Give each topic's words on a line.")

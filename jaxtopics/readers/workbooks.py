@@ -1,6 +1,8 @@
 """Excel and OpenDocument workbooks."""
 
 import logging
+import zipfile
+import zlib
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -9,6 +11,7 @@ from jaxtopics.errors import InputError, require
 from jaxtopics.readers.columns import Row, as_cell, is_familiar, is_text_name
 from jaxtopics.readers.grid import named_rows
 from jaxtopics.readers.header import PREAMBLE
+from jaxtopics.readers.xlsx import check_extent, zero_padded
 from jaxtopics.settings import Reading
 
 logger = logging.getLogger(__name__)
@@ -41,7 +44,10 @@ def _with_documents(sheets: dict[str, Sheet], wanted: str | None) -> list[str]:
 def workbook_rows(path: Path, options: Reading) -> Iterator[Row]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    is_xlsx = path.suffix.lower() in (".xlsx", ".xlsm") and zipfile.is_zipfile(path)
     try:
+        if is_xlsx:
+            check_extent(path)
         book = CalamineWorkbook.from_path(path)
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         asked = [name for name in book.sheet_names if name.casefold() == (options.sheet or "").casefold()]
@@ -51,11 +57,13 @@ def workbook_rows(path: Path, options: Reading) -> Iterator[Row]:
             for name in asked or shown
             if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height
         }
-    except CalamineError as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path} is not a spreadsheet that can be opened: {error}.") from error
     require(sheets, f"{path} has no rows.")
     chosen, *others = _with_documents(sheets, options.text_column)
     require(not others, f"Choose a sheet of {path} with --sheet. Those with cells are: {', '.join(sheets)}.")
     if len(sheets) > 1:
         logger.warning("Reading only the sheet %r of %s; --sheet chooses another.", chosen, path)
+    for row, column, text in zero_padded(path, chosen) if is_xlsx else ():
+        sheets[chosen][row][column] = text
     return named_rows(enumerate(([*map(as_cell, row)] for row in sheets[chosen]), 1), path, options)

@@ -10,7 +10,7 @@ import pytest
 from jaxtopics import Embedder, TopicModel, storage
 from jaxtopics.bert import embedder
 from jaxtopics.cli import COMMANDS
-from jaxtopics.folders import digests
+from jaxtopics.folders import UNFINISHED, digests
 
 QUICK = ["--num_topics=4", "--num_seeds=2", "--epochs=40", "--embeddings=vectors.npy"]
 
@@ -64,7 +64,6 @@ def test_out_loses_nothing(command, tmp_path, monkeypatch):
     assert "overwrite the input" in command("fit", "out/documents.csv", "--out=out", status=2).err
     assert "overwrite the input" in command("transform", "out", "in.csv", "--out=./in.csv", status=2).err
     assert "saved model's folder" in command("fit", "in.csv", "--out=out/model", status=2).err
-    assert "not as jaxtopics wrote it" in command("label", "in.csv", "--out=out/notes.txt", status=2).err
 
     def full_disk(*_):
         raise OSError("No space left on device")
@@ -73,7 +72,7 @@ def test_out_loses_nothing(command, tmp_path, monkeypatch):
         patch.setattr(np, "save", full_disk)
         patch.setattr(storage.Snapshots, "due", lambda self: not self.folder.exists())
         assert "No space left" in command("fit", "in.csv", "--out=out", *QUICK, "--seed=9", status=1).err
-    assert digests(tmp_path / "out").items() >= before.items()
+    assert digests(tmp_path / "out").items() >= before.items() and not (tmp_path / "out" / UNFINISHED).exists()
     assert "Resuming" in command("fit", "in.csv", "--out=out", *QUICK, "--seed=9").err
 
     (tmp_path / "out/topics.csv").write_text("edited by the user")

@@ -135,6 +135,9 @@ def test_a_folder(tmp_path):
             "answer\nyes, please\nno, thanks\nwell, no\nah, yes\n",
             ["yes, please", "no, thanks", "well, no", "ah, yes"],
         ),
+        ("a.csv", "# Exported in May\ncomment\nred fox\n", ["red fox"]),
+        ("a.txt", "Our survey\n\nid\tWho said it\tWhat they said\t\n1\tAl\tred fox\t\n", ["red fox"]),
+        ("a.txt", "\tIt was cold.\n\tWe left early.\n", ["\tIt was cold.", "\tWe left early."]),
         ("a.csv", "Our survey\n\ncomment\nred fox\n", ["red fox"]),
         ("a.csv", 'id, text\n1, "red, green"\n2, blue\n', ["red, green", "blue"]),
         ("a.csv", ",text\n0,red\n1,blue\n", ["red", "blue"]),
@@ -169,7 +172,14 @@ def test_any_table_that_csv_writes_comes_back(tmp_path, seed):
 
 
 @pytest.mark.parametrize(
-    "before", [("", "", ""), ("1,", "2,", "3,"), ("R_1,", "R_2,", "R_30,"), ("bad\t", "good\t", "bad\t")]
+    "before",
+    [
+        ("", "", ""),
+        ("1,", "2,", "3,"),
+        ("R_1,", "R_2,", "R_30,"),
+        ("bad\t", "good\t", "bad\t"),
+        ("Text,", "Web,", "Text,"),
+    ],
 )
 def test_a_first_document_is_never_taken_for_the_header(tmp_path, before):
     documents = ["the soup was cold", "the staff were kind", "we waited an hour"]
@@ -202,9 +212,9 @@ def test_a_topic_s_number_is_not_scored_as_a_word(tmp_path, line):
         read_topics(tmp_path / "a.csv")
 
 
-def test_a_legacy_encoding_is_asked_for_and_never_guessed(tmp_path):
-    with pytest.raises(InputError, match="--encoding=cp1252"):
-        read(tmp_path, "a.csv", as_csv().encode("cp1252"))
+def test_an_encoding_that_is_named_is_the_one_used(tmp_path):
+    with pytest.raises(InputError, match="not in the utf-8 encoding"):
+        read(tmp_path, "a.csv", as_csv().encode("cp1252"), encoding="utf-8")
     assert list(read(tmp_path, "a.csv", as_csv().encode("cp1252"), encoding="cp1252").rows) == ROWS
 
 
@@ -216,15 +226,8 @@ def test_a_legacy_encoding_is_asked_for_and_never_guessed(tmp_path):
         ("a.csv", "text,text\na,b\n", {}, "several columns"),
         ("a.csv", 'id,text\n1,"never closed\n2,next\n', {}, "line 2"),
         ("a.csv", "id,text\n1,a\n2,b\n3,one, two\n", {}, "Line 4.*more cells"),
-        (
-            "a.tsv",
-            "id\ttext\n" + "1\tx\n" * 2000 + '2\t"Stop right there, he said\n3\tthe pipe measures 6"\n',
-            {},
-            "line 2002.*swallow",
-        ),
         ("a.csv", "id,text\n1,a\n2,broken\nin two\n", {}, "Line 4.*too few cells"),
         ("a.jsonl", '{"text": ["red", "fox"]}', {}, "holds lists or objects"),
-        ("a.csv", 'id,text\n1,"Stop\n2,go on\n3,it is 6"\n', {}, "line 2.*swallow"),
         ("a.csv", "name,comment\n" + "Ann Lee,\n" * 300 + "Bo Li,too cold\n", {}, "--text_column"),
         ("a.json", "[" * 10**5, {}, "nested too deeply"),
         ("a.csv", "id,text\n", {}, "no rows"),
