@@ -35,7 +35,7 @@ def compiling_ahead(
             scores = np.zeros((config.num_topics, documents.counts.shape[1]), np.float32)
             guide.refine_words(scores, plan.npmi, settings.balance, 0.0)
         if labeler and jax.device_count() == 1:  # several devices must run their shared programs in one order
-            labeler.label(["Text"])
+            list(labeler.paths(["Text"]))
 
     with ThreadPoolExecutor(1) as helper:
         rehearsal = helper.submit(rehearse)

@@ -72,9 +72,12 @@ def _mlp(params: dict, batch: Batch, config: Config, dropout: ArrayLike = 1.0) -
     return jnp.asarray(Encoder(config).apply({"params": params["encoder"]}, batch, dropout))
 
 
-# A GPU rounds a product's operands to 10 bits by default. Training's own noise is far larger, but an answer
-# must not depend on the device.
-_full_precision_mlp = jax.default_matmul_precision("highest")(_mlp)
+def _full_precision_mlp(
+    params: dict, batch: Batch, config: Config, dropout: ArrayLike = 1.0
+) -> Float[Array, "documents 2*topics"]:
+    """A GPU rounds a product's operands to 10 bits. Training's own noise is larger, but an answer has none."""
+    with jax.default_matmul_precision("highest"):
+        return _mlp(params, batch, config, dropout)
 
 
 def encode(

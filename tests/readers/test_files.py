@@ -212,6 +212,11 @@ def test_a_topic_s_number_is_not_scored_as_a_word(tmp_path, line):
         read_topics(tmp_path / "a.csv")
 
 
+def test_nor_is_one_that_stands_beside_the_value_text(tmp_path):
+    with pytest.raises(InputError, match="Line 1.*--noheader"):
+        read(tmp_path, "a.csv", "Text,the soup was cold\nWeb,the staff were kind\nText,we waited an hour\n")
+
+
 def test_an_encoding_that_is_named_is_the_one_used(tmp_path):
     with pytest.raises(InputError, match="not in the utf-8 encoding"):
         read(tmp_path, "a.csv", as_csv().encode("cp1252"), encoding="utf-8")
