@@ -14,23 +14,23 @@ _PATH = rf"[{_LETTER}!-~]"
 _FLAGS = regex.VERBOSE | regex.V1
 
 # Each pattern starts only where a run of its characters does, so that the time is linear.
-_EMAIL = regex.compile(rf"(?<!{_MAILBOX}) {_MAILBOX}++ @ {_PART}++ (?:\.{_PART}++)+", _FLAGS)
+_EMAIL = regex.compile(rf"(?<!{_MAILBOX}) {_MAILBOX}++ @ {_PART}++ (?:\.{_PART}++)*", _FLAGS)
 _LINK = regex.compile(
     rf"""(?: (?:https?|s?ftp|file|s3)://
            | www\.
-           | (?<![{_PART}.]) (?:{_PART}++\.)++ (?:com|org|edu|gov|net(?=/)|io|me|co|ly|uk|de|fr|es|eu) (?=/)
+           | (?<![{_PART}.]) (?:{_PART}++\.)++ (?!js/) [a-z]{{2,}}+ (?=/|\?\w+=)
          ) {_PATH}+""",
     _FLAGS,
 )
 _IDENTIFIER = regex.compile(
     rf"""(?<!{_PART})
          (?= (?:[{_PART}--\d]*+\d){{{IDENTIFIER_DIGITS}}}         # MRN4471902, INC-20-345
-           | (?=[a-z\d]{{8}}) [a-z]*+ (?:\d++[a-z]++){{2}} \d     # a1b2c3de
+           | (?=[a-z\d]{{8}}) [a-z]*+ (?:\d++[a-z]++){{2}}        # a1b2c3de
          ) {_PART}++""",
     _FLAGS,
 )
 # These patterns are slow, so they see only the stretches between spaces that could match one.
-_SUSPECT = re.compile(r"(?<!\S)[^\s\d@/]*+[\d@/]\S*|www\.\S*")
+_SUSPECT = re.compile(r"(?<!\S)[^\s\d@/=]*+[\d@/=]\S*|www\.\S*")
 _ESCAPE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*")
 _DIGIT = re.compile(r"\d")
 _CONTROL = regex.compile(r"[\p{Cc}\p{Bidi_Control}--[\u200e\u200f\u061c]]", regex.V1)
@@ -38,7 +38,7 @@ _CONTROL = regex.compile(r"[\p{Cc}\p{Bidi_Control}--[\u200e\u200f\u061c]]", rege
 
 def _cleaned(suspect: re.Match[str]) -> str:
     text = suspect[0]
-    text = _LINK.sub(" . ", text) if "/" in text or "www." in text else text
+    text = _LINK.sub(" . ", text) if "." in text or "://" in text else text
     text = _EMAIL.sub(" . ", text) if "@" in text else text
     return _IDENTIFIER.sub(" . ", text) if len(text) >= IDENTIFIER_DIGITS else text
 

@@ -1,10 +1,10 @@
 """CSV and TSV as people save them, whatever the separator."""
 
 import csv
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
@@ -15,6 +15,8 @@ from jaxtopics.readers.grid import named_rows
 from jaxtopics.readers.header import PREAMBLE, is_document
 from jaxtopics.readers.lines import Lines
 from jaxtopics.settings import Reading
+
+logger = logging.getLogger(__name__)
 
 SEPARATORS = ",;\t|"
 NONE = "\0"  # a separator that never occurs: the table has one column
@@ -44,16 +46,24 @@ def _choose_separator(lines: list[str], wanted: str | None) -> str:
 
 
 def _is_quoted(lines: Lines) -> bool:
-    """Whether quotes enclose cells. Many programs write TSV with no quoting, where a quote is only a character."""
-    tabs: Counter[int] = Counter()
-    rows = 0
+    """Whether quotes enclose cells. Many programs write TSV with no quoting, where a quote is only a character.
+
+    The reading that leaves fewer rows of an unusual width wins. If that is a tie, no line is joined to another.
+    """
+    unquoted: Counter[int] = Counter()
     for line in filter(str.strip, lines):
         if line.rstrip("\r\n").endswith('\t"'):
             return True
-        tabs[line.count("\t")] += 1
-    with suppress(csv.Error):
-        rows = sum(1 for _ in csv.reader(filter(str.strip, lines), delimiter="\t", strict=True))
-    return len(tabs) > 1 or rows == tabs.total()
+        unquoted[line.count("\t") + 1] += 1
+    try:
+        quoted = Counter(map(len, csv.reader(filter(str.strip, lines), delimiter="\t", strict=True)))
+    except csv.Error:
+        return len(unquoted) > 1  # and then reading it names the line
+    width = quoted.most_common(1)[0][0]
+    if quoted.total() == unquoted.total() or quoted.total() - quoted[width] < unquoted.total() - unquoted[width]:
+        return True
+    logger.warning("Each line of %s is read as a row, though some quotes could join several.", lines.path)
+    return False
 
 
 def _numbered(lines: Iterable[str], path: Path, separator: str, dialect: dict) -> Iterator[tuple[int, list[str]]]:
@@ -80,8 +90,11 @@ def has_header(lines: list[str]) -> bool:
         names = [name.strip('"\r\n') for name in re.split("[,;]", lines[0])]
         return len(names) > 1 and any(map(is_familiar, names)) and not any(name.startswith(" ") for name in names)
     names = [cell.strip().strip('"') for cell in first if cell.strip()]
-    # Two cells may be a label and its document, so there a name must be short, or a question.
-    like_names = len(names) > 2 or all(len(name.split()) <= 2 or name.endswith("?") for name in names)
+    # Among many columns some names are long. The one over the documents must not be like them.
+    columns = zip(*(cells for cells in rows if len(cells) == len(first)), strict=True)
+    over_documents = max(columns, key=lambda column: sum(map(len, column)))[0].strip('"')
+    is_name = len(over_documents.split()) <= 3 or over_documents.endswith("?")
+    like_names = is_name if len(names) > 2 else all(len(name.split()) <= 2 for name in names)
     is_named = any(map(is_familiar, first)) or (like_names and all(name[:1].isalpha() or name == "#" for name in names))
     is_regular = 2 * sum(len(cells) == len(first) for cells in rest) > len(rest)
     return bool(names) and is_named and is_regular and not is_document(first, rest)

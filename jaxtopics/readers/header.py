@@ -34,14 +34,17 @@ def _has_value(cells: dict[int, str], below: Sequence[Sequence[str]]) -> bool:
     return False
 
 
+def _has_sentence(row: Sequence[str]) -> bool:
+    """Whether some cell is a sentence that asks nothing."""
+    cells = (cell for cell in _filled(row).values() if not cell.endswith(("?", ":")))
+    return any(len(cell.split()) >= 4 or cell.endswith(("!", "。")) for cell in cells)
+
+
 def is_document(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Whether a first row looks like those below it: a sentence alone that asks nothing, or words beside a value."""
     cells = _filled(first)
     if len(first) == 1 or all(len(_filled(row)) <= 1 for row in [first, *below]):
-        return any(
-            (len(cell.split()) >= 4 or cell.endswith(("!", "。"))) and not cell.endswith(("?", ":"))
-            for cell in cells.values()
-        )
+        return _has_sentence(first)
     return any(" " in cell for cell in cells.values()) and _has_value(cells, below)
 
 
@@ -59,8 +62,11 @@ def _first_whole_row(sample: list[list[str]]) -> int:
         if not unnamed or (
             rows[number + 1] and max(used) in cells and (len(unnamed) == 1 or max(unnamed) < min(cells))
         ):
-            is_data = len(rows[first]) > 1 and is_document(sample[number], sample[number + 1 :])
-            return first if is_data else number
+            about_as_wide = len(cells) <= len(rows[first]) + 1
+            is_data = (about_as_wide and _has_sentence(sample[number])) or is_document(
+                sample[number], sample[number + 1 :]
+            )
+            return first if is_data and len(rows[first]) > 1 else number
     return first
 
 
@@ -98,7 +104,7 @@ def split_header(
     header, rows = survey_header(sample[at:], options.text_column)
     is_named = any(is_text_name(cell, options.text_column) for cell in sample[at])
     # Beside a sentence, "Text" may be only a value.
-    is_named &= bool(options.text_column) or not any(is_document([cell], []) for cell in sample[at])
+    is_named &= bool(options.text_column) or not _has_sentence(sample[at])
     if not (options.header or rows > 1 or is_named):
         require(
             not is_document(sample[at], sample[at + 1 :]),

@@ -45,6 +45,10 @@ def json_lines_rows(path: Path, options: Reading) -> Iterator[Row]:
     return line_records(Lines(path, options.encoding), path)
 
 
+def _is_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
+
+
 def _unwrap(content: dict, wanted: str | None) -> list | None:
     """The rows of one record, of a list under one key, or of a mapping of columns as pandas writes."""
     listed = {key: value for key, value in content.items() if isinstance(value, list) and value}
@@ -57,14 +61,20 @@ def _unwrap(content: dict, wanted: str | None) -> list | None:
             if fits
             else None
         )
-    if len(lists) == 1 and all(isinstance(item, dict) for item in lists[0]):
-        return lists[0]
+    if "columns" in listed and not tables and [] in content.values():
+        return []
+    if len(lists) == len(content) > 1 and len(set(map(len, lists))) == 1:
+        return [dict(zip(content, cells, strict=True)) for cells in zip(*lists, strict=True)]
+    inner = content["data"].values() if isinstance(content.get("data"), dict) else ()
+    records = list(filter(_is_records, lists)) or list(filter(_is_records, inner))
+    if len(records) == 1:
+        return records[0]
     if any((is_text_name(name, wanted) or is_familiar(name)) and isinstance(x, str) for name, x in content.items()):
         return [content]
     if len(lists) == 1 < len(content):
         return lists[0]
-    if len(lists) == len(content) and len(set(map(len, lists))) == 1:
-        return [dict(zip(content, cells, strict=True)) for cells in zip(*lists, strict=True)]
+    if len(lists) == len(content) == 1:
+        return [{name: cell} for name, cells in content.items() for cell in cells]
     if all(isinstance(column, dict) and all(map(str.isdigit, column)) for column in content.values()):
         keys = dict.fromkeys(chain(*content.values()))
         return [{name: column.get(key) for name, column in content.items()} for key in keys]
@@ -88,12 +98,11 @@ def parquet_rows(path: Path, options: Reading) -> Iterator[Row]:
     from pyarrow import ArrowException, dataset
 
     try:
-        files = dataset.dataset(path)
-        for file in files.get_fragments():
+        for file in dataset.dataset(path).get_fragments():
             # Read as Arrow reads them, folders such as zip=007 would lose their zeros.
             folders = (folder.partition("=") for folder in Path(file.path).relative_to(path).parts[:-1])
             partition = {key: unquote(value).replace(HIVE_NULL, "") for key, equals, value in folders if equals}
-            for batch in file.to_batches(files.schema, batch_size=4096):
+            for batch in file.to_batches(batch_size=4096):
                 yield from (_record(row) | partition for row in batch.to_pylist())
     except (ArrowException, OSError, ValueError) as error:
         raise InputError(f"{path} is not a Parquet file that can be read: {error}") from error

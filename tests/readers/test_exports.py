@@ -64,14 +64,23 @@ def test_ris_and_web_of_science_give_the_same_record(tmp_path):
         (tmp_path / name).write_text(content, newline="")
         (row,) = rows_of(tmp_path / name)
         assert row.items() >= expected.items() and row["text"] == "Cold soup\n\nIt was served late."
+    (tmp_path / "a.ris").write_text(f"\ufeff{ris}".replace("served", "N2  - served") * 3, "utf-8", newline="")
+    assert [row["abstract"] for row in rows_of(tmp_path / "a.ris")] == ["It was served late."] * 3
     (tmp_path / "a.ris").write_text(ris + ris[:30], newline="")
     with pytest.raises(InputError, match="does not end with ER"):
         rows_of(tmp_path / "a.ris")
 
 
-@pytest.mark.parametrize("stamp", ["1/5/23, 09:00 - ", "[01.05.23, 9:00:00] ", "5/1/2023, 9:00\u202fPM - "])
+STAMPS = [
+    *("1/5/23, 09:00 - ", "[01.05.23, 9:00:00 vorm.] ", "5/1/2023, 9:00\u202fPM - ", "[09:00, 05/01/2023] "),
+    *("5.1.2023 klo 9.00 - ", "2023/1/5 上午9:00 - ", "2023. 1. 5. 오전 9:00 - ", "2023-01-05, 09 h 00 - "),
+]
+
+
+@pytest.mark.parametrize("stamp", STAMPS)
 def test_a_chat_s_messages_may_span_lines(tmp_path, stamp):
     lines = [f"{stamp}Messages are encrypted.", f"{stamp}Ann Lee: Note: too cold", "", "and late", f"{stamp}+44 20: ok"]
+    lines += [f'{stamp}Ann changed the subject to "Trip: Rome"', f"{stamp}Ann: \u200eAnn created this group"]
     (tmp_path / "a.txt").write_text("\n".join(lines), encoding="utf-8")
     time = stamp.strip("[]- ")
     assert [tuple(row.values()) for row in rows_of(tmp_path / "a.txt")] == [

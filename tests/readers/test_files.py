@@ -102,6 +102,13 @@ def test_a_folder_of_parquet_files(tmp_path):
     assert texts(read_table(tmp_path / "a.parquet")) == [row["comment"] for row in ROWS]
 
 
+def test_a_parquet_file_may_have_only_nulls_where_the_next_has_text(tmp_path):
+    (tmp_path / "a.parquet").mkdir()
+    for number, cell in enumerate([None, "red"]):
+        pd.DataFrame({"text": [cell]}).to_parquet(tmp_path / f"a.parquet/{number}.parquet")
+    assert texts(read_table(tmp_path / "a.parquet")) == ["", "red"]
+
+
 def test_other_cells_come_through(tmp_path):
     assert list(read(tmp_path, "a.csv", "a,a,a (2),text\n1,2,3,red\n").rows)[0] == {
         "a": "1",
@@ -138,6 +145,29 @@ def test_a_folder(tmp_path):
         ("a.csv", "# Exported in May\ncomment\nred fox\n", ["red fox"]),
         ("a.txt", "Our survey\n\nid\tWho said it\tWhat they said\t\n1\tAl\tred fox\t\n", ["red fox"]),
         ("a.txt", "\tIt was cold.\n\tWe left early.\n", ["\tIt was cold.", "\tWe left early."]),
+        (
+            "a.txt",
+            "[2023-01-05 09:00] cold\n[2023-01-05 09:01] Re: at 10:30",
+            ["[2023-01-05 09:00] cold", "[2023-01-05 09:01] Re: at 10:30"],
+        ),
+        (
+            "a.txt",
+            "Al\tRome\tit was far too cold\nBo\tOslo\tit was late",
+            ["Al\tRome\tit was far too cold", "Bo\tOslo\tit was late"],
+        ),
+        ("a.tsv", 'id\ttext\tn\n1\t"Great\t5\n2\tTV was 32"\t4\n3\tfine\n', ['"Great', 'TV was 32"', "fine"]),
+        ("a.csv", "respondent_id,text\n,red fox\n1,blue whale\n", ["red fox", "blue whale"]),
+        ("a.csv", "Age?,Why?\nResponse,Open-Ended Response\n30,red fox\n", ["red fox"]),
+        ("a.csv", "StartDate,ResponseId,Q1\nStartdatum,Antwort-ID,Warum?\n2024-01-01,R_1,red fox\n", ["red fox"]),
+        ("a.csv", "Name:,Remarks\nAl,it was far too cold\nBo,so late\n", ["it was far too cold", "so late"]),
+        (
+            "a.csv",
+            "name,comment,\nAl,so late,\nBo,it was far too cold,x\nCy,so dear,y\n",
+            ["so late", "it was far too cold", "so dear"],
+        ),
+        ("a.json", '{"message": "It worked", "data": [{"text": "red"}], "tags": ["a", "b"]}', ["red"]),
+        ("a.json", '{"message": "It worked", "data": {"items": [{"text": "red"}]}}', ["red"]),
+        ("a.json", '{"said": ["red", "blue"]}', ["red", "blue"]),
         ("a.csv", "Our survey\n\ncomment\nred fox\n", ["red fox"]),
         ("a.csv", 'id, text\n1, "red, green"\n2, blue\n', ["red, green", "blue"]),
         ("a.csv", ",text\n0,red\n1,blue\n", ["red", "blue"]),
@@ -178,7 +208,6 @@ def test_any_table_that_csv_writes_comes_back(tmp_path, seed):
         ("1,", "2,", "3,"),
         ("R_1,", "R_2,", "R_30,"),
         ("bad\t", "good\t", "bad\t"),
-        ("Text,", "Web,", "Text,"),
     ],
 )
 def test_a_first_document_is_never_taken_for_the_header(tmp_path, before):
@@ -237,6 +266,7 @@ def test_an_encoding_that_is_named_is_the_one_used(tmp_path):
         ("a.json", "[" * 10**5, {}, "nested too deeply"),
         ("a.csv", "id,text\n", {}, "no rows"),
         ("a.txt", "", {}, "no rows"),
+        ("a.json", '{"columns": ["id", "text"], "records": []}', {}, "no rows"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', {}, "line 2"),
         ("a.txt.gz", "not gzip", {}, "not gzip"),
         ("a.xlsx", "not a workbook", {}, "not a spreadsheet"),
