@@ -23,7 +23,7 @@ BIBLIOGRAPHY = {
     "source": ("journal_name", "secondary_title", "publication_name"),
     "doi": ("doi",),
 }
-RECORD_START = re.compile(r"^(?:TY  - [A-Z]+|(?P<web_of_science>PT [A-Z]))\s*$", re.MULTILINE)
+RECORD_START = re.compile(r"^(?:TY  - [A-Za-z][A-Za-z ]*|(?P<web_of_science>PT [A-Z]))\s*$", re.MULTILINE)
 
 # "[01/05/23, 9:00:00 AM] " on an iPhone, and "1/5/23, 09:00 - " on Android. Each locale adds its own words.
 _DATE = r"\d{1,4}(?:\u200f?[./-] ?\d{1,4}){2}"

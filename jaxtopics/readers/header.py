@@ -62,10 +62,9 @@ def _first_whole_row(sample: list[list[str]]) -> int:
         if not unnamed or (
             rows[number + 1] and max(used) in cells and (len(unnamed) == 1 or max(unnamed) < min(cells))
         ):
-            about_as_wide = len(cells) <= len(rows[first]) + 1
-            is_data = (about_as_wide and _has_sentence(sample[number])) or is_document(
-                sample[number], sample[number + 1 :]
-            )
+            below, about_as_wide = sample[number + 1 :], len(cells) <= len(rows[first]) + 1
+            like_data = _has_sentence(sample[number]) or _has_value(cells, below)
+            is_data = like_data if about_as_wide else is_document(sample[number], below)
             return first if is_data and len(rows[first]) > 1 else number
     return first
 

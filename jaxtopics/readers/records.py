@@ -53,14 +53,12 @@ def _unwrap(content: dict, wanted: str | None) -> list | None:
     """The rows of one record, of a list under one key, or of a mapping of columns as pandas writes."""
     listed = {key: value for key, value in content.items() if isinstance(value, list) and value}
     lists, tables = list(listed.values()), [listed[key] for key in listed if key not in ("columns", "index")]
-    if "columns" in listed and len(tables) == 1 and all(isinstance(row, dict | list) for row in tables[0]):
+    if "columns" in listed and len(tables) == 1:
         names = list(map(str, listed["columns"]))
-        fits = all(isinstance(row, dict) or len(row) <= len(names) for row in tables[0])
-        return (
-            [row if isinstance(row, dict) else dict(zip(names, row, strict=False)) for row in tables[0]]
-            if fits
-            else None
-        )
+        rows = [row if isinstance(row, dict | list) else [row] for row in tables[0]]
+        if any(isinstance(row, list) and len(row) > len(names) for row in rows):
+            return None
+        return [row if isinstance(row, dict) else dict(zip(names, row, strict=False)) for row in rows]
     if "columns" in listed and not tables and [] in content.values():
         return []
     if len(lists) == len(content) > 1 and len(set(map(len, lists))) == 1:

@@ -167,6 +167,8 @@ def test_a_folder(tmp_path):
         ),
         ("a.json", '{"message": "It worked", "data": [{"text": "red"}], "tags": ["a", "b"]}', ["red"]),
         ("a.json", '{"message": "It worked", "data": {"items": [{"text": "red"}]}}', ["red"]),
+        ("a.json", '{"columns": ["said"], "data": ["red", "blue"]}', ["red", "blue"]),
+        ("a.csv", "id,said,\n1,red fox,\n2,None,x\n3,blue whale,y\n", ["red fox", "None", "blue whale"]),
         ("a.json", '{"said": ["red", "blue"]}', ["red", "blue"]),
         ("a.csv", "Our survey\n\ncomment\nred fox\n", ["red fox"]),
         ("a.csv", 'id, text\n1, "red, green"\n2, blue\n', ["red, green", "blue"]),
