@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from jaxtopics.bert import Embedder
+    from jaxtopics.encoders import Embedder
     from jaxtopics.errors import InputError
     from jaxtopics.metrics import evaluate
     from jaxtopics.model import TopicModel
@@ -14,7 +14,7 @@ __version__ = "0.3.0"
 __all__ = ["Embedder", "InputError", "Labeler", "TopicModel", "evaluate"]
 
 _HOMES = {
-    "Embedder": "bert",
+    "Embedder": "encoders",
     "InputError": "errors",
     "Labeler": "titlepath",
     "TopicModel": "model",

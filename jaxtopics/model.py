@@ -14,13 +14,14 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import InputTags, Tags
 
-from jaxtopics import ntm, report, storage
+from jaxtopics import ntm, report
 from jaxtopics.corpus.private import has_control
 from jaxtopics.errors import InputError, require
 from jaxtopics.fitting.result import Result
 from jaxtopics.fitting.saving import load_result, save_result
 from jaxtopics.fitting.typical import KEPT, typical_rows
 from jaxtopics.fitting.weighing import weigh
+from jaxtopics.io import storage
 from jaxtopics.settings import Settings
 
 logger = logging.getLogger(__name__)

@@ -11,14 +11,14 @@ from jax.extend.core import jaxprs_in_params
 from scipy import sparse
 
 from jaxtopics import InputError, TopicModel, devices, metrics, ntm
-from jaxtopics.bert import Bert, BertConfig, embedder
-from jaxtopics.bert.packing import pack
 from jaxtopics.corpus import count_words, tokenize
+from jaxtopics.encoders import Bert, BertConfig, embedder
+from jaxtopics.encoders.packing import pack
 from jaxtopics.fitting import inference, reading
 from jaxtopics.fitting.embeddings import Encoder
-from jaxtopics.guide import neighbours
 from jaxtopics.ntm.support.layout import choose_layout
 from jaxtopics.settings import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Settings
+from jaxtopics.training import neighbours
 from tests.planted import sentences
 
 MODELS = ["prodlda", "combined", "zeroshot"]

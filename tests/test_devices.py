@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from jaxtopics import TopicModel, devices
-from jaxtopics.bert.products import product_dtype
+from jaxtopics.encoders.products import product_dtype
 from tests.planted import sentences
 
 # Training, embedding and labelling, each with work that two devices cannot share evenly.
@@ -18,7 +18,8 @@ import sys, numpy as np
 from jaxtopics.cli.runtime import start_jax
 writes = start_jax(distributed=sys.argv[2] == "hosts")
 import jax
-from jaxtopics import Embedder, Labeler, storage
+from jaxtopics import Embedder, Labeler
+from jaxtopics.io import storage
 from jaxtopics.cli import main
 storage.SNAPSHOT_SECONDS = 0
 folder, texts = sys.argv[1], open(sys.argv[3]).read().splitlines()

@@ -5,8 +5,8 @@ import jaxtopics
 
 # From the top down, as in BUILD.md.
 LAYERS = (
-    "__main__ cli model fitting report guide titlepath ntm metrics ensemble bert readers corpus "
-    "storage folders devices settings progress terminal cores streams errors __version__"
+    "__main__ cli model fitting report guide topics training titlepath ntm metrics ensemble encoders io corpus "
+    "devices settings progress terminal cores streams errors __version__"
 ).split()
 
 

@@ -10,7 +10,7 @@ import pytest
 from jaxtopics import InputError, TopicModel
 from jaxtopics.corpus import split_text
 from jaxtopics.corpus.private import is_safe_to_quote
-from jaxtopics.fitting.repeats import non_answer_name
+from jaxtopics.corpus.repeats import non_answer_name
 from jaxtopics.report import write_csv
 from tests.planted import sentences
 

@@ -38,7 +38,7 @@ def check_out(out: str | None, *inputs: str | Path | None, names: Sequence[str] 
 
 def check_out_file(out: str | None, *inputs: str | Path | None, formats: Sequence[str]) -> Path:
     """`--out` as one file that we may write, whose name promises no other format than one of `formats`."""
-    from jaxtopics.folders import check_file
+    from jaxtopics.io.folders import check_file
 
     require(out != "-", "--out takes a file's name. Without it, a table goes to stdout.")
     file = check_out(out, *inputs)

@@ -14,7 +14,7 @@ class Flags:
 
 def run(own: dict, given: dict) -> None:
     """Find the topics of SciPy's documentation, which is already installed."""
-    from jaxtopics.readers.demo import demo_corpus
+    from jaxtopics.io.readers.demo import demo_corpus
 
     flags = fit.Flags(out=Flags(**own).out, group_by="package")
     fit.fit_table("SciPy's documentation", demo_corpus(), flags, Settings.resolve(**given))

@@ -21,9 +21,9 @@ def run(path: str, own: dict, reading: dict) -> None:
     """Write a sentence embedding for each row."""
     from numpy.lib import format as npy
 
-    from jaxtopics.bert import Embedder
-    from jaxtopics.folders import publish_file
-    from jaxtopics.readers import read_table
+    from jaxtopics.encoders import Embedder
+    from jaxtopics.io.folders import publish_file
+    from jaxtopics.io.readers import read_table
 
     flags = Flags(**own)
     out = check_out_file(flags.out, path, flags.encoder, formats=[".npy"])

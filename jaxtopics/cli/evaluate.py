@@ -23,8 +23,8 @@ class Flags:
 
 def run(path: str, own: dict, reading: dict) -> None:
     """Score any model's topics on a reference text."""
+    from jaxtopics.io.readers import read_table, read_topics
     from jaxtopics.metrics import evaluate
-    from jaxtopics.readers import read_table, read_topics
 
     reference = own.pop("reference", None)
     if reference is None:

@@ -12,8 +12,8 @@ from jaxtopics.settings import NAME, PATH, Reading, Settings, option
 from jaxtopics.terminal import inert
 
 if TYPE_CHECKING:
+    from jaxtopics.io.readers import Table
     from jaxtopics.model import TopicModel
-    from jaxtopics.readers import Table
 
 logger = logging.getLogger(__name__)
 
@@ -45,8 +45,9 @@ def print_topics(model: "TopicModel") -> None:
 
 def fit_table(title: str, table: "Table", flags: Flags, settings: Settings) -> None:
     """Fit, print the topics, and write the folder."""
-    from jaxtopics import report, storage
-    from jaxtopics.folders import check_folder, marked_unfinished, publish_folder
+    from jaxtopics import report
+    from jaxtopics.io import storage
+    from jaxtopics.io.folders import check_folder, marked_unfinished, publish_folder
     from jaxtopics.model import TopicModel
 
     out = Path(flags.out) if flags.out else None
@@ -78,7 +79,7 @@ def fit_table(title: str, table: "Table", flags: Flags, settings: Settings) -> N
 
 def run(path: str, own: dict, reading: dict, given: dict) -> None:
     """Find the topics of a file of texts."""
-    from jaxtopics.readers import Lines, find_column, read_table
+    from jaxtopics.io.readers import Lines, find_column, read_table
     from jaxtopics.report import FILES
 
     if len(words := given.get("stop_words", ())) == 1 and words[0].lower().endswith(".txt"):

@@ -25,8 +25,8 @@ class Flags(Launch):
 
 def run(path: str | None, own: dict, reading: dict, labeling: dict) -> None:
     """Give each document a title and a few topic phrases. With no INPUT, read standard input."""
-    from jaxtopics.folders import publish_file
-    from jaxtopics.readers import Lines, read_table
+    from jaxtopics.io.folders import publish_file
+    from jaxtopics.io.readers import Lines, read_table
     from jaxtopics.report.tables import with_input_columns, write_csv
 
     flags = Flags(**own)

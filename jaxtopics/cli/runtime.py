@@ -29,7 +29,7 @@ def start_jax(distributed: bool = False) -> bool:
     """Keep compiled programs between runs, and join the other hosts. Returns whether this process writes."""
     import jax
 
-    from jaxtopics.folders import cache_folder
+    from jaxtopics.io.folders import cache_folder
 
     if distributed:
         count, index = (os.environ.get(name) for name in ("JAX_NUM_PROCESSES", "JAX_PROCESS_ID"))

@@ -19,7 +19,7 @@ class Flags:
 def run(path: str, own: dict, reading: dict, training: dict) -> None:
     """Train a span model on (title, text) pairs: a table, or a folder of tables."""
     from jaxtopics.corpus.texts import as_texts
-    from jaxtopics.readers import find_column, is_table, read_table
+    from jaxtopics.io.readers import find_column, is_table, read_table
 
     flags, settings = Flags(**own), LabelerTraining(**training)
     out = check_out(flags.out, path)

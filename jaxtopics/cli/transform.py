@@ -18,8 +18,8 @@ class Flags(Launch):
 
 def run(folder: str, path: str, own: dict, reading: dict) -> None:
     """Give new texts the topics of a fitted model."""
-    from jaxtopics.folders import publish_file
-    from jaxtopics.readers import read_table
+    from jaxtopics.io.folders import publish_file
+    from jaxtopics.io.readers import read_table
     from jaxtopics.report import document_rows, write_csv
 
     flags = Flags(**own)

@@ -12,7 +12,7 @@ from jaxtopics.errors import InputError, require
 from jaxtopics.settings import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, PAPER_ENCODER, Settings
 
 if TYPE_CHECKING:
-    from jaxtopics.bert import Embedder, Pretrained
+    from jaxtopics.encoders import Embedder, Pretrained
 
 SAMPLE = 16_384  # rows that the spread is measured on
 
@@ -35,14 +35,14 @@ def _pretrained(name: str, revision: str | None) -> "Pretrained":
 
 @lru_cache(2)
 def _opened(name: str, revision: str | None, stamp: tuple) -> "Pretrained":
-    from jaxtopics.bert import Pretrained
+    from jaxtopics.encoders import Pretrained
 
     return Pretrained(name, revision)
 
 
 @lru_cache(2)
 def _embedder(pretrained: "Pretrained", max_tokens: int, cache: bool) -> "Embedder":
-    from jaxtopics.bert import Embedder
+    from jaxtopics.encoders import Embedder
 
     return Embedder(pretrained, max_tokens, cache=cache)
 

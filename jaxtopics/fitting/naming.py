@@ -10,10 +10,10 @@ from jaxtyping import Float, Int
 
 from jaxtopics.corpus.language import stemmer, stop_words
 from jaxtopics.corpus.private import is_safe_to_quote
+from jaxtopics.corpus.repeats import non_answer_name
 from jaxtopics.corpus.tokens import JOINER, as_term, split_text
 from jaxtopics.corpus.vocabulary import MIN_DOCUMENTS
 from jaxtopics.fitting.preparing import Corpus
-from jaxtopics.fitting.repeats import non_answer_name
 from jaxtopics.fitting.result import Topics
 from jaxtopics.metrics import main_topics
 from jaxtopics.settings import Settings

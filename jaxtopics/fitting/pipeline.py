@@ -17,7 +17,6 @@ from jaxtopics.fitting.documents import Documents
 from jaxtopics.fitting.embeddings import Scaling
 from jaxtopics.fitting.given import given_embeddings
 from jaxtopics.fitting.naming import name_topics, naming_labeler
-from jaxtopics.fitting.own_loss import loss_name
 from jaxtopics.fitting.planning import make_plan
 from jaxtopics.fitting.reading import read_corpus
 from jaxtopics.fitting.result import Result, network_config
@@ -26,6 +25,7 @@ from jaxtopics.fitting.typical import KEPT, typical_rows
 from jaxtopics.fitting.weighing import Weighed
 from jaxtopics.progress import timed
 from jaxtopics.settings import Settings
+from jaxtopics.training.own_loss import loss_name
 
 logger = logging.getLogger(__name__)
 

@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from jaxtopics import devices, guide, metrics, ntm
+from jaxtopics.corpus.repeats import non_answers
 from jaxtopics.errors import require
 from jaxtopics.fitting.documents import Documents
 from jaxtopics.fitting.preparing import Corpus
-from jaxtopics.fitting.repeats import non_answers
 from jaxtopics.ntm import Npmi
 from jaxtopics.progress import timed
 from jaxtopics.settings import Settings

@@ -9,9 +9,9 @@ from scipy import sparse
 
 from jaxtopics.corpus import Tokens, count_words, tokenize
 from jaxtopics.corpus.boilerplate import without_boilerplate
+from jaxtopics.corpus.repeats import first_copies, independent_rows
 from jaxtopics.corpus.vocabulary import Vocabulary, build_vocabulary
 from jaxtopics.fitting.documents import usable_rows
-from jaxtopics.fitting.repeats import first_copies, independent_rows
 from jaxtopics.settings import Settings
 
 

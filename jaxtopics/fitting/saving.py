@@ -3,10 +3,11 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from jaxtopics import ntm, storage
+from jaxtopics import ntm
 from jaxtopics.corpus.vocabulary import Vocabulary
 from jaxtopics.fitting.embeddings import Encoder, Scaling, relocate
 from jaxtopics.fitting.result import Result, Topics
+from jaxtopics.io import storage
 from jaxtopics.settings import Settings
 
 KIND = "topic model"

@@ -12,13 +12,13 @@ from scipy import sparse
 from jaxtopics import __version__, cores, guide, ntm
 from jaxtopics.errors import require
 from jaxtopics.fitting.documents import Documents
-from jaxtopics.fitting.own_loss import OwnLoss
-from jaxtopics.fitting.parts import Parts
 from jaxtopics.fitting.planning import Plan
-from jaxtopics.fitting.seeds import Guidance, train_seeds
+from jaxtopics.io.storage import Snapshots
 from jaxtopics.ntm import Npmi
 from jaxtopics.settings import Settings
-from jaxtopics.storage import Snapshots
+from jaxtopics.training.own_loss import OwnLoss
+from jaxtopics.training.parts import Parts
+from jaxtopics.training.runner import Guidance, train_seeds
 
 logger = logging.getLogger(__name__)
 

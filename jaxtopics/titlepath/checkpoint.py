@@ -7,8 +7,8 @@ import numpy as np
 from flax import traverse_util
 from tokenizers import Tokenizer
 
-from jaxtopics import storage
-from jaxtopics.bert.encoder import BertConfig
+from jaxtopics.encoders.encoder import BertConfig
+from jaxtopics.io import storage
 
 TOKENIZER = "tokenizer.json"
 

@@ -12,9 +12,9 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from jaxtopics import devices
-from jaxtopics.bert.encoder import BertConfig, batch_tokens, narrow_kernels
-from jaxtopics.bert.products import product_dtype
 from jaxtopics.corpus.texts import iter_texts
+from jaxtopics.encoders.encoder import BertConfig, batch_tokens, narrow_kernels
+from jaxtopics.encoders.products import product_dtype
 from jaxtopics.errors import require
 from jaxtopics.progress import progress_bar
 from jaxtopics.settings import Labeling

@@ -12,7 +12,7 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 
-from jaxtopics.bert.encoder import Bert, BertConfig, KeysValues, Linear, gelu
+from jaxtopics.encoders.encoder import Bert, BertConfig, KeysValues, Linear, gelu
 from jaxtopics.titlepath.decompose import MAX_SPAN
 from jaxtopics.titlepath.tags import TAGS
 from jaxtopics.titlepath.windows import CASES, Window

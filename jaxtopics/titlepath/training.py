@@ -16,10 +16,10 @@ import numpy as np
 import optax
 from jaxtyping import Array, Float
 
-from jaxtopics import storage
-from jaxtopics.bert import Pretrained
-from jaxtopics.bert.products import product_dtype
+from jaxtopics.encoders import Pretrained
+from jaxtopics.encoders.products import product_dtype
 from jaxtopics.errors import require
+from jaxtopics.io import storage
 from jaxtopics.progress import progress_bar
 from jaxtopics.settings import LabelerTraining
 from jaxtopics.streams import chunks

@@ -6,7 +6,7 @@ import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Bool, Float, Int
 
-from jaxtopics.bert import KeysValues
+from jaxtopics.encoders import KeysValues
 from jaxtopics.titlepath.decompose import MAX_SPAN
 from jaxtopics.titlepath.network import IMPOSSIBLE, MAX_STEPS, Reading, SpanModel, by_span, span_words
 from jaxtopics.titlepath.windows import Window

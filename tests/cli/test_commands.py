@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from jaxtopics import Embedder, TopicModel, storage
-from jaxtopics.bert import embedder
+from jaxtopics import Embedder, TopicModel
 from jaxtopics.cli import COMMANDS
-from jaxtopics.folders import UNFINISHED, digests
+from jaxtopics.encoders import embedder
+from jaxtopics.io import storage
+from jaxtopics.io.folders import UNFINISHED, digests
 
 QUICK = ["--num_topics=4", "--num_seeds=2", "--epochs=40", "--embeddings=vectors.npy"]
 

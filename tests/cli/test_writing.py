@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from jaxtopics import TopicModel, folders
+from jaxtopics import TopicModel
 from jaxtopics.cli import runtime
+from jaxtopics.io import folders
 
 QUICK = "--preset=paper --model=prodlda --num_topics=4 --epochs=1".split()
 

@@ -13,7 +13,7 @@ from jaxtopics.corpus.phrases import join_phrases
 from jaxtopics.corpus.texts import as_texts
 from jaxtopics.corpus.tokens import count_words, split_text, tokenize
 from jaxtopics.corpus.vocabulary import build_vocabulary
-from jaxtopics.readers.demo import demo_corpus
+from jaxtopics.io.readers.demo import demo_corpus
 from jaxtopics.settings import Settings
 from tests.planted import sentences
 

@@ -8,7 +8,8 @@ import pytest
 from absl import flags
 from absl.testing import flagsaver
 
-from experiments import datasets, grid, launch
+from experiments import datasets, launch
+from experiments.paper import grid
 from jaxtopics import InputError
 
 

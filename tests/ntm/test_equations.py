@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import integrate, special, stats
 
-from experiments import gradient_check
+from experiments.paper import gradient_check
 from jaxtopics import metrics, ntm
 from jaxtopics.corpus.tokens import tokenize
 from jaxtopics.ntm import decoder

@@ -7,7 +7,7 @@ import jax
 import numpy as np
 import pytest
 
-from experiments.keyphrases import f1
+from experiments.benchmarks.keyphrases import f1
 from jaxtopics import InputError, Labeler
 from jaxtopics.titlepath import decompose, paper_ranking, rank_phrases
 from jaxtopics.titlepath import labeler as labeler_module

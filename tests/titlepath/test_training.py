@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from safetensors.numpy import load_file, save_file
 
-from jaxtopics import InputError, Labeler, storage
-from jaxtopics.bert import Pretrained
+from jaxtopics import InputError, Labeler
+from jaxtopics.encoders import Pretrained
+from jaxtopics.io import storage
 from jaxtopics.settings import ENGLISH_ENCODER, LabelerTraining
 from jaxtopics.titlepath import train_labeler
 from jaxtopics.titlepath.checkpoint import load_checkpoint

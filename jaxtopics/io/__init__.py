@@ -1,0 +1,1 @@
+"""Files in and out: readers, safe writing, checkpoints, and the migrations of saved models."""

@@ -1,0 +1,49 @@
+"""Any model's topics, from a file."""
+
+import re
+from itertools import islice
+from pathlib import Path
+
+from jaxtopics.errors import require
+from jaxtopics.io.readers.columns import fold
+from jaxtopics.io.readers.delimited import SEPARATORS
+from jaxtopics.io.readers.header import PREAMBLE
+from jaxtopics.io.readers.lines import Lines, suffix
+from jaxtopics.io.readers.table import is_table, read_table
+from jaxtopics.settings import Reading
+
+GUARDED = ("'=", "'+", "'-", "'@")  # how we write a cell that starts like a formula
+
+
+def _has_words_column(path: Path) -> bool:
+    """Every table but a CSV file must have one. That may instead hold a word in each cell, with no header."""
+    if suffix(path) not in (".csv", ".tsv"):
+        return is_table(path)
+    rows = (re.split(f"[{SEPARATORS}]", line) for line in islice(Lines(path), PREAMBLE))
+    return any(fold(cell).strip('"') == "words" for cells in rows for cell in cells)
+
+
+def _words(line: str) -> list[str]:
+    """Spaces separate words where no comma or semicolon does."""
+    if line.lstrip().startswith(("['", '["')):  # a list, as Python prints it
+        line = re.sub(r"""^\s*\[['"]|['"]\]\s*$|['"](?=,)|(?<=, )['"]""", "", line)
+    parts = re.split("[,;]", line) if re.search("[,;]", line) else line.split()
+    return [word.strip() for word in parts if word.strip()]
+
+
+def read_topics(path: Path) -> list[list[str]]:
+    """A table's `words` column, or else a line for each topic."""
+    if _has_words_column(path):
+        cells = read_table(path, Reading(text_column="words")).texts()
+        lines = [cell[1:] if cell.startswith(GUARDED) else cell for cell in cells]
+    else:
+        lines = [line for line in Lines(path) if _words(line)]
+    topics = list(map(_words, lines))  # a table's row with no words is a topic too
+    worded = list(filter(None, topics))
+    require(any(len(topic) > 1 for topic in topics), f"{path} has no topics. Give each topic's words on a line.")
+    require(
+        len(worded) < 3
+        or not all(re.fullmatch(r"(?i)topic|(topic)?[ #]*-?\d+([:.]|: .*)?", own[0]) for own in worded[1:]),
+        f"The lines of {path} start with the topics' numbers. Give words alone, or a table with a column 'words'.",
+    )
+    return topics

@@ -1,8 +1,0 @@
-"""Files as people save them, to rows of text."""
-
-from jaxtopics.readers.columns import find_column
-from jaxtopics.readers.lines import Lines
-from jaxtopics.readers.table import Table, is_table, read_table
-from jaxtopics.readers.topic_lists import read_topics
-
-__all__ = ["Lines", "Table", "find_column", "is_table", "read_table", "read_topics"]

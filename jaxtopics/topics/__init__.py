@@ -1,0 +1,1 @@
+"""Topics: the small, saved, editable layer above the networks."""
