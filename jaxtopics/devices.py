@@ -25,11 +25,11 @@ def on_cpu() -> bool:
     return jax.default_backend() == "cpu"
 
 
-def lanes() -> int:
+def concurrent_programs() -> int:
     """How many programs to run at once.
 
     Our programs are too small for XLA to spread well over a CPU's cores, so each core gets one of its own.
-    Several devices must all run their programs in the same order, which takes one lane.
+    Several devices must all run their programs in the same order, and so one at a time.
     """
     if not on_cpu() or jax.device_count() > 1:
         return 1

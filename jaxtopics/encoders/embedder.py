@@ -154,7 +154,7 @@ class Embedder:
         pooled = np.empty((len(plan.windows), pretrained.config.width), np.float32)
         tokens = batch_tokens(pretrained.config)
         batches = pack(plan.windows, self._window, tokens, jax.device_count())
-        for owners, vectors in map_ahead(run, batches, devices.lanes()):
+        for owners, vectors in map_ahead(run, batches, devices.concurrent_programs()):
             pooled[owners] = vectors
             advance(len(owners) * len(plan.new) / len(plan.windows))
 

@@ -159,7 +159,9 @@ class Labeler:
             return zip(places, map(Trace._make, zip(*traces, strict=True)), strict=False)
 
         batches = (batch for width, own in by_width.items() for batch in chunks(own, rows(width)))
-        traces = {place: trace for done in map_ahead(run, batches, devices.lanes()) for place, trace in done}
+        traces = {
+            place: trace for done in map_ahead(run, batches, devices.concurrent_programs()) for place, trace in done
+        }
         return [
             TitlePath(words, own, [traces[row, index] for index in range(len(own))])
             for row, (words, own) in enumerate(zip(documents, parts, strict=True))

@@ -70,7 +70,7 @@ def find_neighbours(positions: Positions, number: int) -> Int[np.ndarray, "docum
         return rows, members[np.asarray(_search(cell, len(members), first, number))[: len(rows)] % len(members)]
 
     found = np.empty((len(positions), number), np.int32)
-    for rows, neighbours in map_ahead(search, blocks(), devices.lanes()):
+    for rows, neighbours in map_ahead(search, blocks(), devices.concurrent_programs()):
         found[rows] = neighbours
     return found
 

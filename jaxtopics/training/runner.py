@@ -119,9 +119,12 @@ def train_seeds(
         shapes = {i: state if n < turns else (state.params, 0) for i, n in enumerate(done) if n}
         results, losses = jax.tree.unflatten(jax.tree.structure((shapes, 0)), leaves)
 
-    with progress_bar("Training", len(groups) * turns) as advance, ThreadPoolExecutor(devices.lanes()) as pool:
+    with (
+        progress_bar("Training", len(groups) * turns) as advance,
+        ThreadPoolExecutor(devices.concurrent_programs()) as pool,
+    ):
         advance(sum(done))
-        while waiting := [i for i, n in enumerate(done) if n < turns][: devices.lanes()]:
+        while waiting := [i for i, n in enumerate(done) if n < turns][: devices.concurrent_programs()]:
             states = [devices.split(results[i]) if done[i] else start(groups[i]) for i in waiting]
             problems, rows = zip(*(part(done[i] % len(parts)) for i in waiting), strict=True)
             trained = list(pool.map(train, groups[waiting], states, problems, rows))

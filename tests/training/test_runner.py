@@ -124,7 +124,7 @@ def test_a_run_that_stops_resumes_to_the_same_result(planted, tmp_path, monkeypa
 
     with monkeypatch.context() as patch:
         patch.setattr(storage, "SNAPSHOT_SECONDS", 0)
-        patch.setattr(devices, "lanes", lambda: 2)
+        patch.setattr(devices, "concurrent_programs", lambda: 2)
         patch.setattr(seeds.Snapshots, "write", write_and_stop)
         with pytest.raises(KeyboardInterrupt):
             fit(planted, tmp_path / "resume")
