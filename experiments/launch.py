@@ -83,8 +83,8 @@ def cell(settings: dict, compute: Callable[[], Any]) -> Any:
 
 def flag_values() -> dict[str, Any]:
     """The launch's own flags."""
-    ours = (own for module, own in flags.FLAGS.flags_by_module_dict().items() if "experiments" in module)
-    return {flag.name: flag.value for own in ours for flag in own}
+    by_module = flags.FLAGS.flags_by_module_dict()
+    return {flag.name: flag.value for module in by_module if "experiments" in module for flag in by_module[module]}
 
 
 def note(message: str) -> None:

@@ -53,8 +53,8 @@ def main() -> None:
             settings = {"peer": peer, "set": name, "split": SPLIT.value, "documents": len(sample)}
             scores[peer][name] = launch.cell(settings, partial(_peer_scores, peer, sample))
     table = [
-        [method, *map(_with_interval, own.values()), f"{100 * np.mean([np.mean(x) for x in own.values()]):.1f}"]
-        for method, own in scores.items()
+        [method, *map(_with_interval, by_set.values()), f"{100 * np.mean([np.mean(x) for x in by_set.values()]):.1f}"]
+        for method, by_set in scores.items()
     ]
     launch.publish("keyphrases", ["Method", *SETS.value, "Mean"], table, scores)
 

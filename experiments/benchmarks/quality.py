@@ -55,11 +55,11 @@ def _run(dataset: str, method: str, seed: int) -> dict:
     start = np.array([time.perf_counter(), time.process_time()])
     run = baselines.METHODS[method](corpus, 5 if launch.QUICK.value else TOPICS[dataset], seed)
     seconds, words = [time.perf_counter(), time.process_time()] - start, [shown(ranking) for ranking in run.rankings]
-    own, held_out = (evaluate(words, texts, pretokenized=True, measures=["npmi"]) for texts in (corpus.texts, other))
+    fitted, held_out = (evaluate(words, texts, pretokenized=True, measures=["npmi"]) for texts in (corpus.texts, other))
     agreement = metrics.nmi(labels, run.topics), metrics.purity(labels, run.topics)
     return {
         "words": words,
-        "scores": [own["npmi"], held_out["npmi"], own["tu"], *agreement],
+        "scores": [fitted["npmi"], held_out["npmi"], fitted["tu"], *agreement],
         "seconds": seconds.tolist(),
     }
 
@@ -67,9 +67,9 @@ def _run(dataset: str, method: str, seed: int) -> dict:
 def main() -> None:
     rows, results = [], []
     for dataset, method in product(DATASETS.value, METHODS.value):
-        own = {"quality": dataset, "method": method, "split": SPLIT.value}
+        settings = {"quality": dataset, "method": method, "split": SPLIT.value}
         runs = [
-            launch.cell(own | {"seed": seed}, partial(_run, dataset, method, seed))
+            launch.cell(settings | {"seed": seed}, partial(_run, dataset, method, seed))
             for seed in range(0, 100 * RUNS.value, 100)
         ]
         stability = [word_stability(first["words"], second["words"]) for first, second in combinations(runs, 2)]
@@ -82,7 +82,7 @@ def main() -> None:
                 *(f"{x:.0f}" for x in np.mean([run["seconds"] for run in runs], axis=0)),
             ]
         )
-        results.append(own | {"runs": runs, "stability": stability})
+        results.append(settings | {"runs": runs, "stability": stability})
     launch.publish("quality", ["Dataset", "Method", *HEADER], rows, results)
 
 

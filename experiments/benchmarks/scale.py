@@ -30,12 +30,13 @@ def write_corpus(folder: Path, size: int, words: int) -> np.ndarray:
     embeddings = np.lib.format.open_memmap(folder / "embeddings.npy", "w+", np.float32, (size, WIDTH))
     with (folder / "texts.txt").open("w") as stream:
         for first in range(0, size, BLOCK):
-            own = labels[first : first + BLOCK]
-            ranks = (words / TOPICS) ** random.random((len(own), LENGTH))  # Zipf's law
-            ids = own[:, None] + TOPICS * ranks.astype(int)
+            block_labels = labels[first : first + BLOCK]
+            ranks = (words / TOPICS) ** random.random((len(block_labels), LENGTH))  # Zipf's law
+            ids = block_labels[:, None] + TOPICS * ranks.astype(int)
             ids[:, ::3] = random.integers(words, size=ids[:, ::3].shape)
             stream.writelines(" ".join(spellings[i] for i in row) + "\n" for row in ids.tolist())
-            embeddings[first : first + BLOCK] = centres[own] + 2 * random.standard_normal((len(own), WIDTH), np.float32)
+            noise = random.standard_normal((len(block_labels), WIDTH), np.float32)
+            embeddings[first : first + BLOCK] = centres[block_labels] + 2 * noise
     return labels
 
 
@@ -70,13 +71,13 @@ def main() -> None:
     ]
     rows = [
         [
-            f"{own['size']:,}",
-            f"{own['words']:,}",
-            f"{own['seconds']:.0f}",
-            f"{own['gigabytes']:.1f}",
-            f"{own['nmi']:.3f}",
+            f"{result['size']:,}",
+            f"{result['words']:,}",
+            f"{result['seconds']:.0f}",
+            f"{result['gigabytes']:.1f}",
+            f"{result['nmi']:.3f}",
         ]
-        for own in results
+        for result in results
     ]
     launch.publish(
         "scale", ["Documents", "Vocabulary", "Seconds", "Peak GB", "NMI with the planted topics"], rows, results

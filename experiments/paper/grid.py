@@ -65,22 +65,22 @@ def _embeddings(dataset: str, encoder: str, file: str) -> np.ndarray:
 
 def settings(dataset: str, model: str, loss: str, num_topics: int, lambda_d: float | None = None) -> dict[str, Any]:
     """All that a cell depends on. W_C is W_D at 0.5, so the tables share such cells."""
-    own = {"dataset": dataset, "model": model, "num_topics": num_topics, "num_seeds": SEEDS.value, "seed": SEED.value}
+    cell = {"dataset": dataset, "model": model, "num_topics": num_topics, "num_seeds": SEEDS.value, "seed": SEED.value}
     if model == "lda":
-        return own
-    own |= {"loss": loss, "epochs": 4 if launch.QUICK.value else EPOCHS.value, "batch_size": BATCH.value}
+        return cell
+    cell |= {"loss": loss, "epochs": 4 if launch.QUICK.value else EPOCHS.value, "batch_size": BATCH.value}
     if loss in ("coherence", "diverse"):
         balance = 0.5 if loss == "coherence" else LAMBDA_D.value if lambda_d is None else lambda_d
-        own |= {"loss": "diverse", "lambda_a": LAMBDA_A.value, "lambda_d": balance}
+        cell |= {"loss": "diverse", "lambda_a": LAMBDA_A.value, "lambda_d": balance}
     if model != "prodlda":
-        own["encoder"] = "all-MiniLM-L6-v2" if launch.QUICK.value else ENCODER.value
-        own["embedded"] = embedded_file(dataset)
-    return own
+        cell["encoder"] = "all-MiniLM-L6-v2" if launch.QUICK.value else ENCODER.value
+        cell["embedded"] = embedded_file(dataset)
+    return cell
 
 
-def fit(dataset: str, **own: Any) -> tuple[TopicModel, np.ndarray | None]:
-    embeddings = _embeddings(dataset, own.pop("encoder"), own.pop("embedded")) if "encoder" in own else None
-    model = TopicModel(preset="paper", pretokenized=True, **own)
+def fit(dataset: str, **options: Any) -> tuple[TopicModel, np.ndarray | None]:
+    embeddings = _embeddings(dataset, options.pop("encoder"), options.pop("embedded")) if "encoder" in options else None
+    model = TopicModel(preset="paper", pretokenized=True, **options)
     return model.fit(texts(dataset), embeddings=embeddings), embeddings
 
 
@@ -96,16 +96,16 @@ def _lda(dataset: str, num_topics: int, seed: int) -> list[list[str]]:
     return [[word for word, _ in model.show_topic(topic)] for topic in range(num_topics)]
 
 
-def top_words(own: dict[str, Any]) -> list[list[list[str]]]:
+def top_words(cell: dict[str, Any]) -> list[list[list[str]]]:
     """Train a cell, and give each seed's topics."""
-    if own["model"] == "lda":
-        return [_lda(own["dataset"], own["num_topics"], own["seed"] + seed) for seed in range(own["num_seeds"])]
-    return [seed.top_words() for seed in fit(**own)[0].seeds_]
+    if cell["model"] == "lda":
+        return [_lda(cell["dataset"], cell["num_topics"], cell["seed"] + seed) for seed in range(cell["num_seeds"])]
+    return [seed.top_words() for seed in fit(**cell)[0].seeds_]
 
 
-def topics(own: dict[str, Any]) -> list[list[list[str]]]:
+def topics(cell: dict[str, Any]) -> list[list[list[str]]]:
     """`top_words`, from `--out` if the cell is finished."""
-    return launch.cell(own, partial(top_words, own))
+    return launch.cell(cell, partial(top_words, cell))
 
 
 def finish(cells: Iterable[dict[str, Any]], compute: Callable[[dict], Any] = top_words) -> None:
@@ -115,11 +115,11 @@ def finish(cells: Iterable[dict[str, Any]], compute: Callable[[dict], Any] = top
         cells: Each one's `settings`.
         compute: From those to its result.
     """
-    waiting = [own for own in cells if not launch.is_finished(own)]
-    for own in waiting:  # fetched and embedded here, once, so that every job finds them in the cache
-        texts(own["dataset"])
-        if "encoder" in own:
-            _embeddings(own["dataset"], own["encoder"], own["embedded"])
+    waiting = [cell for cell in cells if not launch.is_finished(cell)]
+    for cell in waiting:  # fetched and embedded here, once, so that every job finds them in the cache
+        texts(cell["dataset"])
+        if "encoder" in cell:
+            _embeddings(cell["dataset"], cell["encoder"], cell["embedded"])
     jobs.run_cells(waiting, compute)
 
 

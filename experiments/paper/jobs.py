@@ -54,7 +54,7 @@ def run_cells(cells: Sequence[dict], compute: Callable[[dict], Any]) -> None:
         cells: Each one's settings. Equal ones run once.
         compute: From those to its result. A function at the top of a module, so that another process can find it.
     """
-    distinct = [own for index, own in enumerate(cells) if own not in cells[:index]]
+    distinct = [cell for index, cell in enumerate(cells) if cell not in cells[:index]]
     jobs = min(JOBS.value or _usual_jobs(), len(distinct))
     if jobs <= 1:
         for settings in distinct:

@@ -48,15 +48,15 @@ def _topics(texts: list[str], variant: str) -> list[list[list[str]]]:
         data = data._replace(counts=type(data.counts).of(counts, longest, counts.nnz))
         patch = mock.patch.object(ntm.Data, "shuffle", plain_shuffle)
     epochs = 2 if launch.QUICK.value else EPOCHS.value
-    given = data, config, ntm.Hyper(warmup_epochs=epochs // 2), npmi
+    inputs = data, config, ntm.Hyper(warmup_epochs=epochs // 2), npmi
     with patch:
         fit = (
-            jax.jit(lambda key, given: partial(ntm.fit, epochs=epochs)(key, *given))
-            .lower(jax.random.key(0), given)
+            jax.jit(lambda key, inputs: partial(ntm.fit, epochs=epochs)(key, *inputs))
+            .lower(jax.random.key(0), inputs)
             .compile()
         )
     with ThreadPoolExecutor(2) as pool:
-        betas = pool.map(lambda seed: np.asarray(fit(jax.random.key(seed), given).params["beta"]), range(SEEDS.value))
+        betas = pool.map(lambda seed: np.asarray(fit(jax.random.key(seed), inputs).params["beta"]), range(SEEDS.value))
         return [[[tokens.words[i] for i in np.argsort(-row)[:10]] for row in beta] for beta in betas]
 
 
@@ -68,7 +68,7 @@ def main() -> None:
         topics = launch.cell(settings | {"shortcut": variant}, partial(_topics, texts, variant))
         scores = evaluate(topics, texts, pretokenized=True, measures=["npmi"])
         results[variant] = {name: [seed[name] for seed in scores] for name in ("npmi", "tu")}
-    rows = [[variant, *map(launch.mean_and_error, own.values())] for variant, own in results.items()]
+    rows = [[variant, *map(launch.mean_and_error, measures.values())] for variant, measures in results.items()]
     launch.publish("shortcuts", ["Variant", "NPMI", "TU"], rows, results)
 
 

@@ -24,10 +24,11 @@ def main() -> None:
     grid.finish(grid.settings(dataset, model, losses[value], size, value) for dataset, model, size, value in cells)
     for dataset, model in product(grid.DATASETS.value, grid.MODELS.value):
         scores = {value: grid.row_scores(dataset, model, loss, value) for value, loss in losses.items()}
-        for value, own in scores.items():
+        for value, measures in scores.items():
             paper = published.TABLE3.get(value) if (dataset, model) == ("20ng", "zeroshot") else None
-            rows.append([dataset, grid.TITLES[model], "no loss" if value is None else value, *grid.beside(own, paper)])
-            results.append({"dataset": dataset, "model": model, "lambda_d": value, **own})
+            label = "no loss" if value is None else value
+            rows.append([dataset, grid.TITLES[model], label, *grid.beside(measures, paper)])
+            results.append({"dataset": dataset, "model": model, "lambda_d": value, **measures})
         for name, panel in panels.items():
             means = [np.mean(scores[value][name]) for value in sweep]
             (line,) = panel.plot(sweep, means, marker="o", label=f"{grid.TITLES[model]}, {dataset}")

@@ -19,10 +19,10 @@ TIME_LIMIT = flags.DEFINE_float("time_limit", 60, "Seconds for each integer prog
 UNIQUENESS = flags.DEFINE_float("uniqueness", 0.935, "The least TU that MDKP may return.")
 
 
-def _refine(own: dict) -> list[dict]:
+def _refine(cell: dict) -> list[dict]:
     """For each seed: MDKP's topics, its optimality gap and its time."""
-    model, embeddings = grid.fit(**{name: value for name, value in own.items() if name != "mdkp"})
-    texts, refined = grid.texts(own["dataset"]), []
+    model, embeddings = grid.fit(**{name: value for name, value in cell.items() if name != "mdkp"})
+    texts, refined = grid.texts(cell["dataset"]), []
     for seed in model.seeds_:
         start, beta = time.perf_counter(), seed.components_
         sets = composite_topics(beta, seed.transform(texts, embeddings=embeddings))
@@ -46,10 +46,10 @@ def main() -> None:
     cells = [grid.settings(dataset, model, loss, size) for dataset, model, size, loss in lines]
     solver = {"mdkp": [UNIQUENESS.value, TIME_LIMIT.value]}
     grid.finish(cells)
-    grid.finish([own | solver for own in cells], _refine)
-    for (dataset, model, size, loss), own in zip(lines, cells, strict=True):
-        refined = launch.cell(own | solver, partial(_refine, own))
-        for mdkp, topics in (False, grid.topics(own)), (True, [seed["topics"] for seed in refined]):
+    grid.finish([cell | solver for cell in cells], _refine)
+    for (dataset, model, size, loss), cell in zip(lines, cells, strict=True):
+        refined = launch.cell(cell | solver, partial(_refine, cell))
+        for mdkp, topics in (False, grid.topics(cell)), (True, [seed["topics"] for seed in refined]):
             scores = grid.score(dataset, [topics])
             paper = published.TABLE4.get((size, loss, mdkp)) if (dataset, model) == ("20ng", "zeroshot") else None
             gap, seconds = (max(seed[name] for seed in refined) for name in ("gap", "seconds"))
@@ -63,7 +63,7 @@ def main() -> None:
                     *([f"{gap:.2%}", f"{seconds:.0f}"] if mdkp else ["", ""]),
                 ]
             )
-            results.append(own | scores | {"mdkp": refined if mdkp else None})
+            results.append(cell | scores | {"mdkp": refined if mdkp else None})
     launch.publish("table4", ["Dataset", "K", "Model", *grid.HEADER, "Largest gap", "Most seconds"], rows, results)
 
 

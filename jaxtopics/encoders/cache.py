@@ -15,7 +15,7 @@ from jaxtopics.io.folders import cache_folder
 
 logger = logging.getLogger(__name__)
 
-MAX_ENTRIES = 2_000_000  # past this, the oldest go
+MAX_ENTRIES = 2_000_000  # bounds the file, at about 3 GB of vectors of width 384; past this, the oldest go
 
 Entry = tuple[Float[np.ndarray, " width"], bool]  # a text's embedding, and whether the text was cut
 
@@ -24,6 +24,10 @@ class EmbeddingCache:
     """Holds hashes and vectors, never text. A cache that cannot be used costs time and nothing else.
 
     Of several hosts only the first keeps one, and tells the others what it holds.
+
+    Args:
+        settings: All besides the text that shapes an embedding. It is hashed into every key.
+        width: The length of an embedding.
     """
 
     def __init__(self, settings: str, width: int) -> None:
@@ -49,8 +53,17 @@ class EmbeddingCache:
             return []
 
     def get(self, texts: list[str]) -> dict[str, Entry]:
+        """Look texts up. Every host must make the same call, and gets the first host's answer.
+
+        Args:
+            texts: Exactly as they were put.
+
+        Returns:
+            An entry for each text that the cache holds.
+        """
         query = "SELECT vector, cut FROM embeddings WHERE key = ?"
-        vectors, cuts = np.zeros((len(texts), self.width), np.float32), np.full(len(texts), -1, np.int32)
+        vectors = np.zeros((len(texts), self.width), np.float32)
+        cuts = np.full(len(texts), -1, np.int32)  # -1 where the text is not held
         for index, row in enumerate(self._execute((query, [self._key(text)]) for text in texts)):
             if row:
                 vectors[index], cuts[index] = np.frombuffer(row[0], np.float32), row[1]
@@ -58,6 +71,11 @@ class EmbeddingCache:
         return {texts[index]: (vectors[index], bool(cuts[index])) for index in np.flatnonzero(cuts >= 0)}
 
     def put(self, entries: dict[str, Entry]) -> None:
+        """Store embeddings, and drop the oldest beyond MAX_ENTRIES.
+
+        Args:
+            entries: By text, with float32 vectors. A text that is already held keeps its entry.
+        """
         insert = "INSERT OR IGNORE INTO embeddings VALUES (?, ?, ?)"
         trim = "DELETE FROM embeddings WHERE rowid <= (SELECT max(rowid) FROM embeddings) - ?"
         inserts = [(insert, [self._key(text), vector.tobytes(), cut]) for text, (vector, cut) in entries.items()]

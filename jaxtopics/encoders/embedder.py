@@ -26,7 +26,7 @@ from jaxtopics.streams import chunks, map_ahead
 
 logger = logging.getLogger(__name__)
 
-CHUNK = 2048  # texts that are tokenised, packed and cached together
+CHUNK = 2048  # texts that are tokenised, packed and cached together, which bounds the memory of a stream
 
 
 @cache
@@ -83,7 +83,14 @@ class Embedder:
             self._cache = EmbeddingCache(settings, files.config.width)
 
     def embed(self, texts: Iterable[object]) -> Float[np.ndarray, "texts width"]:
-        """One embedding for each text, in order."""
+        """Embed texts, each distinct one once.
+
+        Args:
+            texts: Any iterable of documents, or a table of one column.
+
+        Returns:
+            [texts, width]. In float32, in the order of `texts`.
+        """
         distinct: dict[str, int] = {}
         rows = [distinct.setdefault(text, len(distinct)) for text in iter_texts(texts)]
         vectors = np.empty((len(distinct), self.pretrained.config.width), np.float32)
@@ -92,10 +99,18 @@ class Embedder:
         return vectors if len(distinct) == len(rows) else vectors[rows]
 
     def stream(self, texts: Iterable[object]) -> Iterator[Float[np.ndarray, "chunk width"]]:
-        """Embed a chunk at a time in flat memory, tokenising the next while the device works."""
+        """Embed a chunk at a time in flat memory, tokenising the next while the device works.
+
+        Args:
+            texts: As in `embed`. They are read only as they are needed.
+
+        Yields:
+            [chunk, width]. The embeddings of the next CHUNK texts, or of the last few.
+        """
         self.num_cut = 0
         with progress_bar("Embedding", len(texts) if isinstance(texts, Sized) else None) as advance:
-            looked_up = ((own, self._cache.get(own) if self._cache else {}) for own in chunks(iter_texts(texts), CHUNK))
+            text_chunks = chunks(iter_texts(texts), CHUNK)
+            looked_up = ((chunk, self._cache.get(chunk) if self._cache else {}) for chunk in text_chunks)
             for plan in map_ahead(lambda both: self._plan(*both), looked_up, threads=1):
                 advance(len(plan.texts) - len(plan.new))
                 entries = plan.known | (self._encode(plan, advance) if plan.new else {})
@@ -120,7 +135,8 @@ class Embedder:
         """Each text's ids: all of them, or more than `wanted`. Long texts' unread ends are not tokenised."""
         tokenizer = self.pretrained.tokenizer
         texts = [text.lower() for text in texts] if self.pretrained.lower_case else texts
-        reach, margin = 8 * wanted + 512, 100  # the margin holds the pieces of a word that the cut split
+        reach = 8 * wanted + 512  # characters; a text that gives too few ids from these is tokenised whole
+        margin = 100  # holds the pieces of a word that the cut split
         heads = tokenizer.encode_batch_fast([text[:reach] for text in texts], add_special_tokens=False)
         return [
             head.ids
@@ -134,12 +150,14 @@ class Embedder:
         new = [text for text in dict.fromkeys(texts) if text not in plan.known]
         if new:
             opening, closing = self.pretrained.tokenizer.encode("").ids
-            room = self._window - 2
-            wanted = self.max_tokens - 2 * math.ceil(self.max_tokens / self._window)
+            room = self._window - 2  # each window spends two tokens on its opening and closing
+            most_windows = math.ceil(self.max_tokens / self._window)
+            wanted = self.max_tokens - 2 * most_windows
             for text, ids in zip(new, self._tokenize([text.strip() for text in new], wanted), strict=True):
                 plan.new[text] = len(ids) > wanted
                 plan.firsts.append(len(plan.windows))
-                plan.windows.extend([opening, *part, closing] for part in list(chunks(ids[:wanted], room)) or [[]])
+                parts = list(chunks(ids[:wanted], room)) or [[]]  # an empty text has a window too
+                plan.windows.extend([opening, *part, closing] for part in parts)
         return plan
 
     def _encode(self, plan: _Plan, advance: Callable[..., None]) -> dict[str, Entry]:
@@ -167,7 +185,7 @@ class Embedder:
         if pretrained.normalize:
             vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
         require(np.isfinite(vectors).all(), f"{pretrained.name} gives NaN or infinity. Its weights may be damaged.")
-        entries = dict(zip(plan.new, zip(vectors, plan.new.values(), strict=True), strict=True))
+        entries = {text: (vector, cut) for (text, cut), vector in zip(plan.new.items(), vectors, strict=True)}
         if self._cache:
             self._cache.put(entries)
         return entries

@@ -7,22 +7,33 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Int
 
-NARROWEST = 64
-TOKENS_PER_SLOT = 4  # a row of width w holds at most w / 4 sequences
+NARROWEST = 64  # tokens in a row of short sequences, whose attention then costs less than a whole window's
+TOKENS_PER_SLOT = 4  # a row of width w holds at most w / 4 sequences, so that pooling has a fixed shape
 
 
 class Packed(NamedTuple):
+    """A batch whose rows each hold several sequences, end to end."""
+
     ids: Int[np.ndarray, "rows width"]
-    positions: Int[np.ndarray, "rows width"]
+    positions: Int[np.ndarray, "rows width"]  # from 0 in each sequence
     slots: Int[np.ndarray, "rows width"]  # which of its row's sequences a token is in; -1 for padding
     owners: Int[np.ndarray, "rows slots"]  # the index of the sequence in each slot; -1 for none
 
 
 def pack(sequences: Sequence[Sequence[int]], window: int, tokens: int, devices: int = 1) -> Iterator[Packed]:
-    """Yield batches of about `tokens` for each device, filled best-fit from the longest sequence down.
+    """Fill batches best-fit, from the longest sequence down.
 
     Attention costs a row's width for each token, so once only short sequences are left the rows are narrow.
     Each width is one more compilation, so there are two.
+
+    Args:
+        sequences: Token ids, special ones included. None may be longer than `window`.
+        window: The width of the wide rows.
+        tokens: About how many a batch has for each device, padding included.
+        devices: How many share a batch. Its rows are a multiple of this.
+
+    Yields:
+        Batches that between them hold each sequence once.
     """
     waiting = sorted(range(len(sequences)), key=lambda index: len(sequences[index]))
     lengths = [len(sequences[index]) for index in waiting]

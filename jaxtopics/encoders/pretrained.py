@@ -114,6 +114,7 @@ class Pretrained:
 
     @cached_property
     def config(self) -> BertConfig:
+        """The architecture, from config.json."""
         theirs = ARCHITECTURE_DEFAULTS | self._json("config.json")
         require(
             theirs["hidden_act"] == "gelu" and theirs["position_embedding_type"] == "absolute",
@@ -142,12 +143,14 @@ class Pretrained:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
+        """The model's tokenizer, which neither pads nor truncates."""
         has_vocabulary = any((self.folder / name).exists() for name in VOCABULARIES)
         require(has_vocabulary, f"{self.name} has no tokenizer.json or vocab.txt. Copy or download all of its files.")
         return load_tokenizer(self.folder, self._json("tokenizer_config.json"))
 
     @cached_property
     def weights_file(self) -> Path:
+        """The safetensors file. A hub model's is downloaded when it is first needed."""
         file = self.folder / WEIGHTS
         if self.revision and not file.exists():
             from jaxtopics.encoders.hub import snapshot
@@ -174,4 +177,5 @@ class Pretrained:
         return hashlib.sha256(b"".join([repr(self.recipe).encode(), *map(Path.read_bytes, files)])).hexdigest()
 
     def params(self) -> dict:
+        """The parameters of `Bert(self.config)` in float32, read from disk at each call."""
         return load_weights(self.weights_file, self.config)

@@ -11,20 +11,27 @@ from jaxtyping import Array, Float
 from jaxtopics import devices
 from jaxtopics.errors import require
 
-AMD_BFLOAT16 = ("gfx90a", "gfx94", "gfx95", "gfx11", "gfx12")
+AMD_BFLOAT16 = ("gfx90a", "gfx94", "gfx95", "gfx11", "gfx12")  # AMD's architectures that multiply it natively
 
 
 def _has_bfloat16(device: Any) -> bool:
     if device.platform == "cpu":
         cpu = Path("/proc/cpuinfo")
         return cpu.exists() and "avx512_bf16" in cpu.read_text()
-    capability = str(getattr(device, "compute_capability", 8))  # a TPU has none
+    capability = str(getattr(device, "compute_capability", 8))  # a TPU has none; NVIDIA has bfloat16 from 8
     return capability.startswith(AMD_BFLOAT16) if capability.startswith("gfx") else float(capability) >= 8
 
 
 @cache
 def product_dtype(precision: str = "auto") -> str:
-    """Resolve `auto` to bfloat16 where every device multiplies it natively, and to float32 elsewhere."""
+    """Choose what the operands of matrix products are rounded to.
+
+    Args:
+        precision: `float32`, `bfloat16`, or `auto` for bfloat16 only where every device multiplies it natively.
+
+    Returns:
+        `float32` or `bfloat16`.
+    """
     require(
         precision in ("auto", "float32", "bfloat16"), f"precision must be auto, float32 or bfloat16, not {precision!r}."
     )
@@ -37,7 +44,16 @@ def product_dtype(precision: str = "auto") -> str:
 def matmul(
     x: Float[Array, "*batch inner"], w: Float[Array, "inner out"], dtype: str = "float32"
 ) -> Float[Array, "*batch out"]:
-    """`x @ w`, with the operands rounded to `dtype` and the sums kept in float32."""
+    """`x @ w`, with the operands rounded to `dtype` and the sums kept in float32.
+
+    Args:
+        x: [..., inner].
+        w: [inner, out].
+        dtype: From `product_dtype`. With `float32`, not even a GPU rounds the operands.
+
+    Returns:
+        [..., out]. In float32. Its derivative ignores the rounding.
+    """
     precision = "highest" if dtype == "float32" else None
     return jnp.matmul(x.astype(dtype), w.astype(dtype), precision=precision, preferred_element_type=jnp.float32)
 

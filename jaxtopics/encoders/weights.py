@@ -31,7 +31,15 @@ LEAVES = {"kernel": ["weight"], "embedding": ["weight"], "scale": ["weight", "ga
 
 
 def load_weights(file: Path, config: BertConfig) -> dict:
-    """Fill every parameter of `Bert(config)` from `file`, or say which one is missing or misshapen."""
+    """Fill every parameter of `Bert(config)` from `file`, or say which one is missing or misshapen.
+
+    Args:
+        file: A safetensors file, with the names that transformers gives to BERT's or MPNet's weights.
+        config: The architecture. Stored weights that it has no use for are ignored.
+
+    Returns:
+        The tree of parameters, as NumPy arrays in float32.
+    """
     try:
         stored = {name.removeprefix("bert.").removeprefix("mpnet."): x for name, x in load_file(file).items()}
     except SafetensorError as error:

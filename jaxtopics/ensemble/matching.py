@@ -10,8 +10,8 @@ from jaxtopics import cores
 
 WordLists = Sequence[Sequence[Hashable]] | np.ndarray
 Weights = Float[np.ndarray, "seeds documents topics"]
-MIN_CORRELATION = 0.25
-REMATCHES = 2
+MIN_CORRELATION = 0.25  # with a topic's central version; a match below it is taken for another theme
+REMATCHES = 2  # rounds of matching to the mean of all seeds, which undo the first seed's quirks
 ROUNDING = 1e-6  # of float32: a row that varies by less than this share of its mean is constant
 
 
@@ -27,7 +27,7 @@ def _mean_and_scale(weights: Float[np.ndarray, "topics documents"]) -> Float[np.
 class Matching:
     """Seeds' topics, matched one to one by the correlation of their weights.
 
-    Seeds are matched to the first, and then to the mean of all, so that the first one's quirks weigh no more.
+    Seeds are matched to the first, and then to the mean of all, so that the first one's quirks count no more.
 
     Args:
         weights: [seeds, topics, documents]. They are not copied, as those of many seeds are large.
@@ -66,6 +66,9 @@ class Matching:
         """Which seeds' versions of each matched topic resemble its most central version.
 
         Matching one to one pairs up leftovers that have nothing in common, and their mean would mix two themes.
+
+        Returns:
+            [seeds, topics]. In the order of `columns`. True for at least one seed in each topic.
         """
 
         def agrees(topic: int) -> Bool[np.ndarray, " seeds"]:
@@ -89,10 +92,18 @@ def align(weights: Weights) -> Int[np.ndarray, "seeds topics"]:
 
 
 def merge(weights: Weights, columns: Int[np.ndarray, "seeds topics"]) -> Float[np.ndarray, "documents topics"]:
-    """The seeds' weights, summed in the shared order and scaled to 1. A column of -1 is left out."""
+    """Sum the seeds' weights in the shared order.
+
+    Args:
+        weights: [seeds, documents, topics]. Each seed's, in its own order of topics.
+        columns: [seeds, topics]. From `align`. A -1 leaves that seed out of that topic.
+
+    Returns:
+        [documents, topics]. In float32. Each row sums to 1.
+    """
     total = np.zeros_like(weights[0], np.float64)  # so that the order of the topics rounds nothing
-    for own, order in zip(weights, columns, strict=True):
-        total += own[:, order] * (order >= 0)
+    for seed_weights, order in zip(weights, columns, strict=True):
+        total += seed_weights[:, order] * (order >= 0)
     total += 1e-30
     return (total / total.sum(axis=1, keepdims=True)).astype(np.float32, order="C")
 
@@ -109,7 +120,14 @@ def _overlaps(topics: WordLists) -> Float[np.ndarray, "topics topics"]:
 
 
 def topic_stability(seeds: Sequence[WordLists]) -> Float[np.ndarray, " topics"]:
-    """For each matched topic, the mean share of its words that two seeds have in common. NaN for one seed."""
+    """Say how well each topic's words recur across seeds.
+
+    Args:
+        seeds: For each seed, its topics' top words, already in a shared order.
+
+    Returns:
+        [topics]. The mean share of a topic's words that two seeds have in common. NaN for one seed.
+    """
     if len(seeds) == 1:
         return np.full(len(seeds[0]), np.nan)
     pairs = np.triu_indices(len(seeds), 1)
@@ -117,6 +135,14 @@ def topic_stability(seeds: Sequence[WordLists]) -> Float[np.ndarray, " topics"]:
 
 
 def word_stability(first: WordLists, second: WordLists) -> float:
-    """The mean share of words that two runs' topics have in common, under the best one-to-one matching."""
+    """Say how alike two runs' topics are, under the best one-to-one matching.
+
+    Args:
+        first: Each topic's top words, as strings or ids.
+        second: The other run's, in any order. A topic that is left without a match counts as 0.
+
+    Returns:
+        From 0 to 1: the mean share of words that matched topics have in common.
+    """
     shared = _overlaps([*first, *second])[: len(first), len(first) :]
     return float(shared[linear_sum_assignment(shared, maximize=True)].sum() / max(shared.shape))

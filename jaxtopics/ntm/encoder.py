@@ -33,7 +33,14 @@ class Linear(nn.Module):
 
     @nn.compact
     def __call__(self, inputs: Sequence[Counts]) -> Float[Array, "documents features"]:
-        """Map `inputs`, each [documents, width] and dense or sparse, as if they stood side by side."""
+        """Map the inputs as if they stood side by side.
+
+        Args:
+            inputs: Each [documents, width], dense or sparse. Each has a kernel of its own.
+
+        Returns:
+            [documents, features].
+        """
         bound = 1 / math.sqrt(sum(x.shape[1] for x in inputs))
 
         def uniform(key: PRNGKeyArray, shape: tuple[int, ...]) -> Array:
@@ -52,7 +59,15 @@ class Encoder(nn.Module):
 
     @nn.compact
     def __call__(self, batch: Batch, dropout: ArrayLike = 1.0) -> Float[Array, "documents 2*topics"]:
-        """The posterior's mean and log-variance side by side, before batch norm. The arguments are `encode`'s."""
+        """Run the MLP on what the model reads: counts, embeddings or both.
+
+        Args:
+            batch: The documents.
+            dropout: [documents, hidden]. Multiplies the last hidden layer; by default nothing is dropped.
+
+        Returns:
+            [documents, 2 * topics]. The posterior's mean and log-variance side by side, before batch norm.
+        """
         match self.config.model, batch.embeddings:
             case "prodlda", _:
                 inputs = [batch.counts]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from jaxtopics.titlepath.words import Words, split_words
 
-MAX_SPAN = 10  # words
+MAX_SPAN = 10  # words and marks; the network scores this many spans from every word
 
 
 class TitleSpan(NamedTuple):
@@ -16,7 +16,16 @@ class TitleSpan(NamedTuple):
 
 
 def decompose_words(title: Words, text: Words, stop: int) -> list[TitleSpan]:
-    """`decompose` against the first `stop` words of the text."""
+    """`decompose`, for a title and a text that are already split.
+
+    Args:
+        title: The words to cover.
+        text: Where spans come from. None crosses the start of a sentence.
+        stop: Only the text's words before this index are used.
+
+    Returns:
+        The spans, in the title's order. Each starts and ends with a word, not a mark.
+    """
     wanted, forms = [form.lower() for form in title.forms], [form.lower() for form in text.forms[:stop]]
     spans, first = [], 0
     while first < len(title):
@@ -40,6 +49,13 @@ def decompose_words(title: Words, text: Words, stop: int) -> list[TitleSpan]:
 
 def decompose(title: str, text: str) -> list[TitleSpan]:
     """Cover `title` greedily with the longest spans of `text`, ignoring case and skipping absent words.
+
+    Args:
+        title: The words to cover.
+        text: Where spans come from. None crosses the start of a sentence.
+
+    Returns:
+        The spans in the title's order, each spelled as at its first place in the text.
 
     >>> [span.text for span in decompose("Storm batters north coast", "The North Coast braced for a storm.")]
     ['storm', 'North Coast']

@@ -32,13 +32,15 @@ from jaxtopics.titlepath.writing import Trace, write_titles
 
 logger = logging.getLogger(__name__)
 
-MAX_WORDS = 20_000  # and marks, that are read of one document
-CHUNK = 128  # documents that are batched together
-WIDTHS = (96, WIDTH)
+MAX_WORDS = 20_000  # and marks, that are read of one document, which bounds its time and memory
+CHUNK = 128  # documents whose windows share batches, which bounds the memory of a stream
+WIDTHS = (96, WIDTH)  # tokens: a short text costs less in a narrow window, but each width is one more compilation
 CPU_GROUPS = 2  # that are read in turn and then written for together, to share each step's pass over the weights
 
 
 class Labels(NamedTuple):
+    """One document's generated title, and its phrases, best first."""
+
     title: str
     topics: list[Phrase]
 
@@ -55,7 +57,18 @@ def rank_phrases(
     tagger: str = Labeling.tagger,
     find: Callable[[Words], list[range]] | None = None,
 ) -> list[Phrase]:
-    """A document's best phrases: among its noun phrases, or among the ranges of words that `find` gives."""
+    """Choose one document's best phrases.
+
+    Args:
+        path: From `Labeler.paths`.
+        top_n: The most phrases to return.
+        ranking: `default`, or `paper` for the published rule.
+        tagger: `model`, or `nltk` for NLTK's own tagger, which needs its data downloaded.
+        find: From the document's words to the ranges of them to rank. By default its noun phrases are ranked.
+
+    Returns:
+        The phrases, best first.
+    """
     tags = nltk_tags(path.words) if tagger == "nltk" else path.tags
     chunks = [] if find else noun_chunks(path.words, tags)
     spans = find(path.words) if find else noun_phrases(path.words, tags, chunks)
@@ -65,7 +78,13 @@ def rank_phrases(
 
 
 class Labeler:
-    """A span model that writes a document's title. The phrases near its path are the document's topics."""
+    """A span model that writes a document's title. The phrases near its path are the document's topics.
+
+    Args:
+        config: The architecture of its BERT. `Labeler.load` supplies all three arguments.
+        params: Those of a trained `SpanModel`.
+        tokenizer: The one that it was trained with.
+    """
 
     def __init__(self, config: BertConfig, params: dict, tokenizer: Tokenizer) -> None:
         self._model = SpanModel(config, product_dtype())
@@ -74,7 +93,14 @@ class Labeler:
 
     @classmethod
     def load(cls, path: str | Path | None = None) -> Self:
-        """The model that comes with jaxtopics, or one that `train_labeler` saved in `path`."""
+        """Load a trained model.
+
+        Args:
+            path: A folder that `train_labeler` wrote. By default, the model that comes with jaxtopics.
+
+        Returns:
+            A labeler, with its weights on the devices.
+        """
         return cls(*load_checkpoint(shipped() if path is None else Path(path)))
 
     def label(
@@ -86,12 +112,17 @@ class Labeler:
         tagger: str = Labeling.tagger,
         candidates: Sequence[str] | None = None,
     ) -> list[list[Phrase]]:
-        """Up to `top_n` phrases for each text, best first.
+        """Find each text's topic phrases.
 
         Args:
+            texts: Any iterable of documents, or a table of one column.
+            top_n: The most phrases for each text.
             ranking: `default`, or `paper` for the published rule.
             tagger: `model`, or `nltk` for NLTK's own tagger, which needs its data downloaded.
             candidates: Phrases of your own, to rank wherever they occur instead of noun phrases.
+
+        Returns:
+            For each text, its phrases, best first. A text with no candidate gets an empty list.
         """
         return [
             labels.topics for labels in self.stream(texts, top_n, ranking=ranking, tagger=tagger, candidates=candidates)
@@ -106,8 +137,19 @@ class Labeler:
         tagger: str = Labeling.tagger,
         candidates: Sequence[str] | None = None,
     ) -> Iterator[Labels]:
-        """`label` in flat memory, with each text's title too."""
-        Labeling(top_n, ranking, tagger)
+        """`label` in flat memory, with each text's title too.
+
+        Args:
+            texts: As in `label`. They are read only as they are needed.
+            top_n: The most phrases for each text.
+            ranking: `default` or `paper`, as in `label`.
+            tagger: `model` or `nltk`, as in `label`.
+            candidates: Phrases to rank instead of noun phrases, as in `label`.
+
+        Yields:
+            Each text's title and phrases, in order.
+        """
+        Labeling(top_n, ranking, tagger)  # checks them
         require(not isinstance(candidates, str), "candidates must be a list of phrases, not one string.")
         if tagger == "nltk":
             nltk_tagger()
@@ -118,7 +160,14 @@ class Labeler:
                 advance(1)
 
     def paths(self, texts: Any) -> Iterator[TitlePath]:
-        """Each text's title path. The next chunk is on the device while the caller works on this one."""
+        """Write the texts' titles. The next chunk is on the device while the caller works on this one.
+
+        Args:
+            texts: As in `label`. Only the first MAX_WORDS words and marks of each are read.
+
+        Yields:
+            Each text's title path, in order.
+        """
 
         def work() -> Iterator[list[str]]:
             for chunk in chunks(iter_texts(texts), CHUNK):
@@ -129,9 +178,19 @@ class Labeler:
             yield from paths
 
     def opening(self, text: str) -> str:
-        """As much of a text as the narrowest window holds, which is the quickest to label."""
+        """Cut a text to what the narrowest window holds, which is the quickest to label.
+
+        Args:
+            text: One document.
+
+        Returns:
+            Its beginning, up to the end of a word or mark; empty if it has neither.
+        """
         words = split_words(text, WIDTHS[0])
-        return text[: words.ends[next(self._cutter.cut(words, WIDTHS[0])).stop - 1]] if words else ""
+        if not words:
+            return ""
+        first_window = next(self._cutter.cut(words, WIDTHS[0]))
+        return text[: words.ends[first_window.stop - 1]]
 
     def _trace(self, texts: list[str]) -> list[TitlePath]:
         documents = [split_words(text, MAX_WORDS) for text in texts]
@@ -139,8 +198,8 @@ class Labeler:
             logger.warning("Only the first %s words and marks of a long document are read.", f"{MAX_WORDS:,}")
         parts = [list(self._cutter.cut(words)) for words in documents]
         by_width: dict[int, list[tuple[tuple[int, int], Window]]] = defaultdict(list)
-        for row, (words, own) in enumerate(zip(documents, parts, strict=True)):
-            for index, part in enumerate(own):
+        for row, (words, ranges) in enumerate(zip(documents, parts, strict=True)):
+            for index, part in enumerate(ranges):
                 window = self._cutter.window(words, part, WIDTHS)
                 by_width[len(window.ids)].append(((row, index), window))
 
@@ -158,11 +217,11 @@ class Labeler:
             traces = devices.gather(_writer(self._model, group(width))(self._params, stacked))
             return zip(places, map(Trace._make, zip(*traces, strict=True)), strict=False)
 
-        batches = (batch for width, own in by_width.items() for batch in chunks(own, rows(width)))
+        batches = (batch for width, windows in by_width.items() for batch in chunks(windows, rows(width)))
         traces = {
             place: trace for done in map_ahead(run, batches, devices.concurrent_programs()) for place, trace in done
         }
         return [
-            TitlePath(words, own, [traces[row, index] for index in range(len(own))])
-            for row, (words, own) in enumerate(zip(documents, parts, strict=True))
+            TitlePath(words, ranges, [traces[row, index] for index in range(len(ranges))])
+            for row, (words, ranges) in enumerate(zip(documents, parts, strict=True))
         ]

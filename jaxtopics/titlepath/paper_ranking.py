@@ -8,13 +8,20 @@ from jaxtopics.titlepath.path import Candidate, TitlePath
 from jaxtopics.titlepath.phrases import Phrase
 from jaxtopics.titlepath.words import split_words
 
-MAX_DISTANCE = 0.05
-MAX_RANK = 15
-MIN_OVERLAP = 0.75  # of a phrase's letters
+MAX_DISTANCE = 0.05  # the paper's, from its section 3.3
+MAX_RANK = 15  # likewise: its distances flatten out around ranks 10 to 20
+MIN_OVERLAP = 0.75  # of a phrase's letters, as in Figure 2
 
 
 def deduplicate(phrases: Sequence[str]) -> list[str]:
-    """Drop repeats, and phrases that have half or more of their words in a longer one."""
+    """Drop repeats, and phrases that have half or more of their words in a longer one.
+
+    Args:
+        phrases: They are split at white space, and compared ignoring case.
+
+    Returns:
+        The rest, in their order, each in its first spelling.
+    """
     distinct: dict[tuple[str, ...], str] = {}
     for phrase in phrases:
         distinct.setdefault(tuple(phrase.lower().split()), phrase)
@@ -29,7 +36,15 @@ def deduplicate(phrases: Sequence[str]) -> list[str]:
 
 
 def value(phrase: str, spans: Sequence[Candidate]) -> float:
-    """The mean of the five criteria, each from 0 to 1. The paper gives their limits but no weights."""
+    """Score a phrase by the five criteria. The paper gives their limits but no weights.
+
+    Args:
+        phrase: As the text spells it, since capitals count.
+        spans: The candidates that share a word with it. There must be one or more.
+
+    Returns:
+        The mean of the five, each from 0 to 1.
+    """
     words = phrase.split()
     return fmean(
         [
@@ -43,7 +58,16 @@ def value(phrase: str, spans: Sequence[Candidate]) -> float:
 
 
 def rank_as_paper(path: TitlePath, spans: Sequence[range], tags: Sequence[str]) -> list[Phrase]:
-    """`spans` are the noun phrases, as ranges of words."""
+    """Rank the phrases that overlap the candidates near the path.
+
+    Args:
+        path: The document's.
+        spans: Its noun phrases, as ranges of words.
+        tags: Each word's part of speech. An overlap must hold a noun.
+
+    Returns:
+        All that pass and survive de-duplication, best first, scored by `value`.
+    """
     holders: dict[str, list[Candidate]] = defaultdict(list)
     for window in range(len(path.windows)):
         for candidate in (candidate for step in path.steps(window, MAX_RANK) for candidate in step):

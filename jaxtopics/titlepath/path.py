@@ -15,7 +15,7 @@ from jaxtopics.titlepath.writing import Trace
 
 
 class Candidate(NamedTuple):
-    """A span that a step weighed. `text` is `document[start:end]`."""
+    """A span that a step scored. `text` is `document[start:end]`."""
 
     text: str
     start: int
@@ -39,7 +39,15 @@ class TitlePath:
     traces: list[Trace]
 
     def steps(self, window: int = 0, ranks: int | None = None) -> list[list[Candidate]]:
-        """For each span of a window's title, the best candidates for it."""
+        """List what the model chose among at each step of a window's title.
+
+        Args:
+            window: Its index. If the document has no such window, there are no steps.
+            ranks: The most candidates for each step. By default, all that were kept.
+
+        Returns:
+            For each span of the title, its candidates, best first. The choice to end the title is left out.
+        """
         if window >= len(self.windows):
             return []
         trace, offset, steps = self.traces[window], self.windows[window].start - 1, []
@@ -56,6 +64,7 @@ class TitlePath:
 
     @property
     def title(self) -> str:
+        """The spans that were written for the first window, joined by spaces."""
         return " ".join(word for (span,) in self.steps(ranks=1) for word in span.text.split())
 
     @cached_property

@@ -19,9 +19,11 @@ USES = 0.55  # of the number of uses as a whole phrase
 PLACE = -0.2  # of the place of the first use
 LETTERS = 0.8  # of the mean length of the words
 # Factors:
-ONE_WORD, ONE_NAME, PARTICIPLE = 0.135, 0.5, 0.45
+ONE_WORD = 0.135  # for a single word that is no name
+ONE_NAME = 0.5  # for a single word that is a name
+PARTICIPLE = 0.45  # for a phrase that opens with one
 
-Key = tuple[str, ...]
+Key = tuple[str, ...]  # a phrase's stems
 
 
 @cache
@@ -55,7 +57,18 @@ def _near_duplicates(first: Key, second: Key) -> bool:
 def rank(
     path: TitlePath, spans: Sequence[range], tails: Sequence[range], tags: Sequence[str], top_n: int
 ) -> list[Phrase]:
-    """The best of `spans` and `tails`. A score is the phrase's share of all the candidates' weight."""
+    """Choose the best phrases, skipping any that nearly repeats a better one. Those with the same stems are one.
+
+    Args:
+        path: The document's.
+        spans: The whole phrases, as ranges of words.
+        tails: More candidates, whose uses do not count as uses of a whole phrase.
+        tags: Each word's part of speech.
+        top_n: The most phrases to return.
+
+    Returns:
+        The phrases, best first, each at its first use. A score is its share of all the candidates' weight.
+    """
     words, whole = path.words, set(spans)
     stems = list(map(_stemmer(), words.forms))
     # Each window writes a title of its own, and later ones count for less.
@@ -69,19 +82,23 @@ def rank(
         uses[tuple(stems[span.start : span.stop])].append(span)
     _credit_full_names(uses, whole, lambda span: _is_name(path, tags, span))
 
-    def weigh(key: Key, own: list[range]) -> float:
-        named = sum(_is_name(path, tags, span) for span in own) / len(own) if len(key) == 1 else 0
-        return (
-            (0.01 + sum(sum(relevance[span.start : span.stop]) / len(span) for span in own)) ** PATH
-            * (0.02 + sum(by_stem[stem] for stem in key) / len(key)) ** WORDS
-            * (0.15 + len(whole.intersection(own))) ** USES
-            * (20 + own[0].start) ** PLACE
-            * (len(" ".join(key)) / len(key)) ** LETTERS
+    def phrase_weight(key: Key, places: list[range]) -> float:
+        on_uses = sum(sum(relevance[span.start : span.stop]) / len(span) for span in places)
+        on_words = sum(by_stem[stem] for stem in key) / len(key)
+        whole_uses, first_word = len(whole.intersection(places)), places[0].start
+        word_length = len(" ".join(key)) / len(key)
+        named = sum(_is_name(path, tags, span) for span in places) / len(places) if len(key) == 1 else 0
+        return (  # the offsets keep a zero from deciding the whole product
+            (0.01 + on_uses) ** PATH
+            * (0.02 + on_words) ** WORDS
+            * (0.15 + whole_uses) ** USES
+            * (20 + first_word) ** PLACE
+            * word_length**LETTERS
             * (ONE_NAME**named * ONE_WORD ** (1 - named) if len(key) == 1 else 1)
-            * (PARTICIPLE if tags[own[0].start] in PARTICIPLES else 1)
+            * (PARTICIPLE if tags[first_word] in PARTICIPLES else 1)
         )
 
-    weights = {key: weigh(key, own) for key, own in uses.items()}
+    weights = {key: phrase_weight(key, places) for key, places in uses.items()}
     chosen: list[Key] = []
     for key in sorted(weights, key=lambda key: -weights[key]):
         if len(chosen) == top_n:

@@ -12,6 +12,7 @@ _MERGED = {"NNPS": "NNP", "JJR": "JJ", "JJS": "JJ", "VBD": "VB", "VBP": "VB", "V
 
 @cache
 def nltk_tagger() -> Any:
+    """NLTK's tagger, loaded once; or an error that says how to download its data."""
     from nltk.tag import PerceptronTagger
 
     try:
@@ -23,7 +24,15 @@ def nltk_tagger() -> Any:
 
 
 def nltk_tags(words: Words, stop: int | None = None) -> list[str]:
-    """One of TAGS for each of the first `stop` words."""
+    """Tag a document with NLTK, a sentence at a time.
+
+    Args:
+        words: The document.
+        stop: Only the words before this index are tagged. By default, all are.
+
+    Returns:
+        One of TAGS for each word or mark, with X for any other part of speech.
+    """
     tags = []
     for sentence in words.sentences(stop):
         # The tagger never saw curly quotes or emoji, and takes them for nouns.

@@ -31,26 +31,37 @@ from jaxtopics.titlepath.windows import WindowCutter
 
 logger = logging.getLogger(__name__)
 
-MAX_HELD_OUT = 400  # pairs
+MAX_HELD_OUT = 400  # pairs: all are tagged, and scored again at every notice
 TAGGED_TEXTS = 25_000  # enough to teach the tag head; NLTK is too slow to tag more for nothing
-WARM_UP = 0.04  # of the run
-REPORT_PAIRS = 4000  # between notices of the held-out loss
+WARM_UP = 0.04  # of the run, over which the rate climbs to its peak; it then falls in a line to zero
+REPORT_PAIRS = 4000  # between notices of the held-out loss, each of which costs a pass over those pairs
 OPTIMIZER = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam(b2=0.98))
 
 
 class State(NamedTuple):
+    """What a step of training changes, and what a stopped run resumes from."""
+
     params: dict  # all but the word vectors, which stay as pretrained
     optimizer: optax.OptState
 
 
 def losses(model: SpanModel, params: dict, batch: Example) -> tuple[Float[Array, ""], Float[Array, ""]]:
-    """The mean loss of a title's span, which is right at any of its places, and that of a tag."""
+    """Measure both heads on a batch.
+
+    Args:
+        model: The network.
+        params: All of its parameters, the word vectors included.
+        batch: Examples, stacked.
+
+    Returns:
+        The mean cross-entropy of a title's span, which is right at any of its places; and that of a tag, which is 0 if
+        the batch has none.
+    """
     first = batch.starts.argmax(-1)
     scores, tag_logits = model.apply({"params": params}, batch.window, first, first + batch.extras)
     right_length = jnp.take_along_axis(scores, batch.extras[..., None, None], -1)[..., 0]
-    span_losses = jax.nn.logsumexp(scores, (-2, -1)) - jax.nn.logsumexp(
-        jnp.where(batch.starts, right_length, IMPOSSIBLE), -1
-    )
+    right_spans = jnp.where(batch.starts, right_length, IMPOSSIBLE)
+    span_losses = jax.nn.logsumexp(scores, (-2, -1)) - jax.nn.logsumexp(right_spans, -1)
     tag_losses = optax.softmax_cross_entropy_with_integer_labels(tag_logits, batch.tags.clip(0))
     steps, tagged = batch.starts.any(-1), batch.tags >= 0
     return span_losses.mean(where=steps), tag_losses.sum(where=tagged) / tagged.sum().clip(1)
@@ -82,9 +93,18 @@ def _batches(examples: Iterable[tuple[int, Example | None]], size: int) -> Itera
 
 
 def train_labeler(pairs: Sequence[tuple[str, str]], out: str | Path, settings: LabelerTraining | None = None) -> dict:
-    """Train on (title, text) pairs, save the model in `out`, and return its held-out losses.
+    """Train a span model and save it.
 
     The same call resumes a run that was stopped, and ends with the same model.
+
+    Args:
+        pairs: (title, text), 20 or more distinct ones. A pair is skipped unless half of its title's words are in its
+            text's first window.
+        out: The folder to save in, for `Labeler.load`.
+        settings: How to train. By default, `LabelerTraining()`.
+
+    Returns:
+        `held_out_title_loss`, `held_out_tag_loss`, the settings, and as `pairs` the number not held out.
     """
     settings, out = settings or LabelerTraining(), Path(out)
     pairs = list(dict.fromkeys(pairs))  # a repeated pair could be both trained on and held out
@@ -134,7 +154,8 @@ def train_labeler(pairs: Sequence[tuple[str, str]], out: str | Path, settings: L
             done = (position + reached) / 2 / len(order)
             rate = np.float32(settings.learning_rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP)))
             advance(reached - position, f"title loss {loss:.2f}")  # the step before's, so as not to wait
-            (state, loss), before, position = _step(model, state, words, batch, rate), position, reached
+            state, loss = _step(model, state, words, batch, rate)
+            before, position = position, reached
             if snapshots.due():
                 snapshots.write(state, {"pairs": position})
             if position // REPORT_PAIRS > before // REPORT_PAIRS:

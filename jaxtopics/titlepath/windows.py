@@ -10,8 +10,8 @@ from tokenizers import Tokenizer
 
 from jaxtopics.titlepath.words import Words
 
-WIDTH = 256  # tokens in a whole window
-MAX_PIECES = 12  # of one word
+WIDTH = 256  # tokens in a whole window, its two special ones included
+MAX_PIECES = 12  # of one word, so that no long string fills a window
 CASES = 4  # none or lower, Capitalised, UPPER, miXed
 
 
@@ -35,6 +35,12 @@ def _case(form: str) -> int:
 
 
 class WindowCutter:
+    """Cuts documents into windows at whole words. It remembers how recent words were tokenised.
+
+    Args:
+        tokenizer: The span model's, which must neither pad nor truncate.
+    """
+
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
         self.opening, self.closing = tokenizer.encode("").ids
@@ -48,7 +54,15 @@ class WindowCutter:
         return ids[:MAX_PIECES] or [self.closing], _case(form)
 
     def cut(self, words: Words, width: int = WIDTH) -> Iterator[range]:
-        """The words of each window. A window ends with a sentence, if one ends in its last quarter."""
+        """Divide a document among windows. A window ends with a sentence, if one ends in its last quarter.
+
+        Args:
+            words: The document.
+            width: The most tokens in a window, its two special ones included.
+
+        Yields:
+            Each window's range of words. They cover the document and do not overlap.
+        """
         ends = np.cumsum([0] + [len(self.pieces(form)[0]) for form in words.forms])
         first = 0
         while first < len(words):
@@ -59,7 +73,16 @@ class WindowCutter:
             first = stop
 
     def window(self, words: Words, part: range, widths: tuple[int, ...] = (WIDTH,)) -> Window:
-        """The arrays for `part`, in the first of `widths` that holds it."""
+        """Make the arrays that the network reads.
+
+        Args:
+            words: The document.
+            part: One of the ranges from `cut`.
+            widths: In tokens, narrowest first. The first that holds `part` is used, and one must.
+
+        Returns:
+            One window, padded with zeros, with no axis of rows.
+        """
         place = slice(part.start, part.stop)
         pieces, cases = zip(*map(self.pieces, words.forms[place]), strict=True)
         sizes = np.array([len(ids) for ids in pieces])

@@ -37,16 +37,41 @@ class Words:
         return len(self.forms)
 
     def spelled(self, first: int, stop: int) -> str:
+        """Quote a run of words and marks.
+
+        Args:
+            first: The index of its first.
+            stop: One past the index of its last.
+
+        Returns:
+            That part of the text, with its spacing and apostrophes as written.
+        """
         return self.text[self.starts[first] : self.ends[stop - 1]]
 
     def sentences(self, stop: int | None = None) -> list[range]:
+        """Divide the words and marks wherever a sentence or a line opens.
+
+        Args:
+            stop: Only those before this index are divided. By default, all are.
+
+        Returns:
+            A range of indices for each sentence, in order.
+        """
         stop = len(self) if stop is None else stop
         firsts = [index for index in range(stop) if self.opens[index]]
         return [range(first, end) for first, end in zip(firsts, [*firsts[1:], stop], strict=False)]
 
 
 def split_words(text: str, limit: int | None = None) -> Words:
-    """Split the text, or its first `limit` words and marks."""
+    """Split a text into words and marks, and find where its sentences open.
+
+    Args:
+        text: One document or title.
+        limit: The most words and marks to read. By default, all.
+
+    Returns:
+        The words and marks, with their offsets in `text`.
+    """
     matches = list(islice(_TOKEN.finditer(text), limit))
     forms = [match[0].replace("’", "'") for match in matches]
     starts, ends = [match.start() for match in matches], [match.end() for match in matches]

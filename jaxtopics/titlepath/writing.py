@@ -11,7 +11,7 @@ from jaxtopics.titlepath.decompose import MAX_SPAN
 from jaxtopics.titlepath.network import IMPOSSIBLE, MAX_STEPS, Reading, SpanModel, by_span, span_words
 from jaxtopics.titlepath.windows import Window
 
-CANDIDATES = 50  # kept at each step
+CANDIDATES = 50  # kept at each step, as in the paper's Figure 3
 
 
 class Trace(NamedTuple):
@@ -26,7 +26,7 @@ class Trace(NamedTuple):
 def _read(model: SpanModel, params: dict, window: Window, group: int) -> Reading:
     """Read `group` windows at a time, which keeps their attention in a CPU's cache."""
     groups = jax.tree.map(lambda x: x.reshape(-1, group, *x.shape[1:]), window)
-    readings = jax.lax.map(lambda own: model.apply({"params": params}, own, method="read"), groups)
+    readings = jax.lax.map(lambda windows: model.apply({"params": params}, windows, method="read"), groups)
     return jax.tree.map(lambda x: x.reshape(-1, *x.shape[2:]), readings)
 
 
@@ -52,21 +52,32 @@ def _ends(span: Int[Array, " rows"]) -> tuple[Int[Array, "rows 1"], Int[Array, "
 
 
 def write_titles(model: SpanModel, group: int, params: dict, window: Window) -> Trace:
-    """Steps go on until every row's title has ended."""
+    """Write each window's title, taking the best span at every step, until every row's has ended.
+
+    Args:
+        model: The network.
+        group: How many windows are read at a time. It must divide the number of rows.
+        params: A trained model's.
+        window: A batch of windows.
+
+    Returns:
+        Each row's path, in MAX_STEPS steps. Those after the one that ends its title mean nothing.
+    """
     reading = _read(model, params, window, group)
     rows, words = window.ids.shape
 
     def write(state: _Writing) -> _Writing:
         step, trace = state.step, state.trace
-        scores, own = model.bind({"params": params}).point(
+        scores, step_cache = model.bind({"params": params}).point(
             window, reading, step[None], *_ends(state.span), state.earlier
         )
         earlier = [
             KeysValues(old.keys.at[..., step].set(new.keys[..., 0]), old.values.at[:, :, step].set(new.values[:, :, 0]))
-            for old, new in zip(state.earlier, own, strict=True)
+            for old, new in zip(state.earlier, step_cache, strict=True)
         ]
         # At least half of a span's words must be new to the title, and the first step must write something.
-        adds = by_span(jnp.where(state.written, -1.0, 1.0) * window.is_word) @ jnp.tri(MAX_SPAN).T >= 0
+        novelty = jnp.where(state.written, -1.0, 1.0) * window.is_word  # 1 if new, -1 if written, 0 for a mark
+        adds = by_span(novelty) @ jnp.tri(MAX_SPAN).T >= 0
         scores = jnp.where(adds.at[:, 0, 0].set(step > 0), scores[:, 0], IMPOSSIBLE).reshape(rows, -1)
         best, spans = map(jax.lax.optimization_barrier, jax.lax.top_k(scores, CANDIDATES))  # or XLA sorts them all
         same = window.kinds[:, :, None] == window.kinds[:, None, :]
@@ -78,7 +89,8 @@ def write_titles(model: SpanModel, group: int, params: dict, window: Window) -> 
         )
         return _Writing(step + 1, state.going & (spans[:, 0] > 0), spans[:, 0], written, earlier, trace)
 
-    heads, width, kept = model.config.heads, model.config.width // model.config.heads, (rows, MAX_STEPS, CANDIDATES)
+    heads, width = model.config.heads, model.config.width // model.config.heads
+    kept = (rows, MAX_STEPS, CANDIDATES)
     empty = KeysValues(jnp.zeros((rows, heads, width, MAX_STEPS)), jnp.zeros((rows, heads, MAX_STEPS, width)))
     start = _Writing(
         step=jnp.int32(0),

@@ -27,13 +27,14 @@ def measure(limit: int | None) -> Iterator[dict]:
     # The peer's fastest batch on a CPU is small for long texts and large for short ones.
     for dataset, batch_size, share in ("20ng", 8, 1), ("stackoverflow", 128, 10):
         texts = evenly(datasets.raw_texts(dataset), limit and limit * share)
-        (own, compiling, memory), (peer, peer_memory) = apart(ours, texts), apart(theirs, texts, batch_size)
+        our_seconds, compiling, memory = apart(ours, texts)
+        peer_seconds, peer_memory = apart(theirs, texts, batch_size)
         yield {
             "Data": dataset,
             "Texts": len(texts),
-            "Our s": own,
-            "Peer's": peer,
-            "Ratio": peer / own,
+            "Our s": our_seconds,
+            "Peer's": peer_seconds,
+            "Ratio": peer_seconds / our_seconds,
             "Compile s, included": compiling,
             "Our peak GB": memory,
             "Peer's GB": peer_memory,

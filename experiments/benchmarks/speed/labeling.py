@@ -19,12 +19,12 @@ def measure(limit: int | None) -> Iterator[dict]:
     texts = [row["text"] for row in datasets.keyphrases("guardian", "test")]
     samples = {name: evenly(texts, min(number, limit or number)) for name, number in ARTICLES.items()}
     rates = {name: apart(rate, name, sample) for name, sample in samples.items()}
-    for name, (own, compiling) in rates.items():
+    for name, (per_second, compiling) in rates.items():
         yield {
             "Method": name,
             "Articles": len(samples[name]),
             "Mean words": sum(len(text.split()) for text in samples[name]) // len(samples[name]),
-            "Articles / s": own,
-            "Ours / theirs": rates["jaxtopics"][0] / own,
+            "Articles / s": per_second,
+            "Ours / theirs": rates["jaxtopics"][0] / per_second,
             "Compile s, included": compiling,
         }

@@ -26,5 +26,11 @@ def theirs(texts: list[str]) -> float:
 
 def measure(limit: int | None) -> Iterator[dict]:
     texts = evenly(datasets.raw_texts("20ng"), limit)
-    (own, compiling), peer = apart(ours, texts), apart(theirs, texts)
-    yield {"Texts": len(texts), "Our s": own, "BERTopic's": peer, "Ratio": peer / own, "Compile s, included": compiling}
+    (our_seconds, compiling), peer_seconds = apart(ours, texts), apart(theirs, texts)
+    yield {
+        "Texts": len(texts),
+        "Our s": our_seconds,
+        "BERTopic's": peer_seconds,
+        "Ratio": peer_seconds / our_seconds,
+        "Compile s, included": compiling,
+    }

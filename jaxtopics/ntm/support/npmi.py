@@ -11,9 +11,9 @@ from scipy import sparse
 
 from jaxtopics.ntm.support.layout import choose_layout
 
-TILE = 32  # entries
-TILES_AT_ONCE = 4096
-ROWS_AT_ONCE = 256  # of a dense N, that are summed in float64
+TILE = 32  # entries; each row is padded to whole tiles, so a larger one wastes more
+TILES_AT_ONCE = 4096  # in one pass of the loop, whose shapes must be static however long the rows are
+ROWS_AT_ONCE = 256  # of a dense N, that are summed in float64, so that it is never held whole at that size
 
 
 class SparseNpmi(NamedTuple):
