@@ -1,4 +1,4 @@
-"""A corpus as the parts that come to the device in turn."""
+"""A corpus as the parts that come to the device one at a time."""
 
 import math
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from jaxtopics import devices, ntm
 from jaxtopics.ntm.support.batches import StratifiedRows, stratify
 
 CPU_BYTES = 256_000_000  # of a part, which on a CPU is a second copy in the same memory
+Rows = Int[np.ndarray, " documents"] | slice  # of the corpus
 
 
 def part_bytes() -> int:
@@ -20,12 +21,21 @@ def part_bytes() -> int:
 
 
 class Part(NamedTuple):
-    rows: Int[np.ndarray, " documents"] | slice  # of the corpus
+    """Some of a corpus's documents, ready for `ntm`."""
+
+    rows: Rows
     data: ntm.Data
 
 
 class Parts:
-    """One part if the corpus fits. Otherwise each is made when asked for, and all have one shape to compile."""
+    """One part if the corpus fits. Otherwise each is made when asked for, and all have one shape to compile.
+
+    Args:
+        counts: [documents, words]. The bags of words.
+        embeddings: [documents, width]. None for ProdLDA.
+        batch_size: Documents in a step. A part holds whole batches.
+        targets: [documents, decoded words]. What the decoder reconstructs, if not the counts.
+    """
 
     def __init__(
         self,
@@ -35,13 +45,14 @@ class Parts:
         targets: sparse.csr_array | None = None,
     ) -> None:
         self.counts, self.embeddings, self.batch_size, self.targets = counts, embeddings, batch_size, targets
-        size = 8 * sum(matrix.nnz for matrix in (counts, targets) if matrix is not None)
-        size += 0 if embeddings is None else 4 * embeddings.size
+        entries = sum(matrix.nnz for matrix in (counts, targets) if matrix is not None)
+        corpus_bytes = 8 * entries + (0 if embeddings is None else 4 * embeddings.size)  # a word and a count, 4 each
         strata = np.random.default_rng(0).permuted(stratify(counts, targets, batch_size), axis=1)
         steps = strata.shape[1]
-        number = min(steps, math.ceil(size / part_bytes()))
-        # [parts, batch, steps]. The last part is filled up with batches from the first.
-        self.rows = np.stack(np.split(strata.take(range(steps + -steps % number), axis=1, mode="wrap"), number, axis=1))
+        num_parts = min(steps, math.ceil(corpus_bytes / part_bytes()))
+        # The last part is filled up with batches from the first.
+        padded = strata.take(range(steps + -steps % num_parts), axis=1, mode="wrap")
+        self.rows = np.stack(np.split(padded, num_parts, axis=1))  # [parts, batch, steps]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -51,14 +62,15 @@ class Parts:
             return Part(slice(None), ntm.make_data(self.counts, self.embeddings, self.batch_size, self.targets))
         rows = self.rows[index].ravel()
 
-        def own(matrix: sparse.csr_array) -> StratifiedRows:
+        def part_of(matrix: sparse.csr_array) -> StratifiedRows:
+            """Padded to the most that any part needs."""
             lengths = np.diff(matrix.indptr)[self.rows]
             return StratifiedRows.of(matrix[rows], lengths.max(axis=(0, 2)), lengths.sum(axis=(1, 2)).max())
 
         data = ntm.Data(
             jnp.arange(len(rows), dtype=jnp.int32).reshape(self.rows[index].shape),
-            own(self.counts),
+            part_of(self.counts),
             None if self.embeddings is None else jnp.asarray(self.embeddings[rows]),
-            None if self.targets is None else own(self.targets),
+            None if self.targets is None else part_of(self.targets),
         )
         return Part(rows, data)
