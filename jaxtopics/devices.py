@@ -18,10 +18,12 @@ AXIS = "work"
 OWN_GROUPS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 # Without this a GPU adds scattered values, and picks kernels, differently from run to run. A CPU ignores it.
 REPEATABLE = {"xla_gpu_deterministic_ops": True}
+# A program that has a core to itself is not split over threads, and may use that core's widest vectors.
 ONE_CORE = {"xla_cpu_prefer_vector_width": 512, "xla_disable_hlo_passes": "cpu-parallel-task-assigner"}
 
 
 def on_cpu() -> bool:
+    """Whether JAX computes on the CPU, and not on an accelerator."""
     return jax.default_backend() == "cpu"
 
 
@@ -60,16 +62,31 @@ def host_memory() -> int:
 def memory() -> int:
     """The bytes that every device of every host can hold, so that all hosts choose the same shapes."""
     limits = [(device.memory_stats() or {}).get("bytes_limit") or host_memory() for device in jax.local_devices()]
-    return least(min(limits) // 2**20) * 2**20
+    mebibytes = min(limits) // 2**20  # which fit the 32 bits that hosts exchange
+    return least(mebibytes) * 2**20
 
 
 def least(value: int) -> int:
-    """The least of all hosts' values, each under 2**31. Every host must ask."""
+    """The least of all hosts' values. Every host must ask.
+
+    Args:
+        value: This host's, under 2**31.
+
+    Returns:
+        The same number on every host.
+    """
     return value if jax.process_count() == 1 else int(multihost_utils.process_allgather(np.int32(value)).min())
 
 
 def agree(tree: PyTree) -> PyTree:
-    """The first host's values, for steps that all hosts must take together."""
+    """Let the first host decide, for steps that all hosts must take together. Every host must ask.
+
+    Args:
+        tree: This host's values, in the same structure and shapes as the others'.
+
+    Returns:
+        The first host's values.
+    """
     return tree if jax.process_count() == 1 else multihost_utils.broadcast_one_to_all(jax.tree.map(np.asarray, tree))
 
 
@@ -90,24 +107,43 @@ def _place(tree: PyTree, sharding: NamedSharding) -> PyTree:
 
 
 def replicate(tree: PyTree) -> PyTree:
-    """Copy arrays, which every host holds alike, to every device."""
+    """Copy arrays to every device.
+
+    Args:
+        tree: Arrays that every host holds alike.
+
+    Returns:
+        The same tree, whole on each device.
+    """
     return _place(tree, _sharding())
 
 
 def split(tree: PyTree) -> PyTree:
-    """Deal the leading axis of arrays, which every host holds alike, over all devices."""
+    """Deal the leading axis of arrays over all devices.
+
+    Args:
+        tree: Arrays that every host holds alike. The number of devices must divide their leading axis.
+
+    Returns:
+        The same tree, with an equal run of rows on each device.
+    """
     return _place(tree, _sharding(AXIS))
 
 
 def gather(tree: PyTree) -> PyTree:
-    """Bring whole arrays to every host."""
+    """Bring whole arrays to every host. Every host must ask.
+
+    Args:
+        tree: Arrays, wherever they lie.
+
+    Returns:
+        The same tree, as NumPy arrays.
+    """
 
     def whole(x: Any) -> np.ndarray:
-        return (
-            np.asarray(x)
-            if getattr(x, "is_fully_addressable", True)
-            else multihost_utils.process_allgather(x, tiled=True)
-        )
+        if getattr(x, "is_fully_addressable", True):
+            return np.asarray(x)
+        return multihost_utils.process_allgather(x, tiled=True)
 
     return jax.tree.map(whole, tree)
 
@@ -115,7 +151,15 @@ def gather(tree: PyTree) -> PyTree:
 def sharded(
     function: Callable[[PyTree, PyTree], PyTree], options: dict[str, Any] = REPEATABLE
 ) -> Callable[..., PyTree]:
-    """Compile `function(shared, work)` to run on every device, each on its part of `work`'s leading axis."""
+    """Compile a function to run on every device, each on its part of the work.
+
+    Args:
+        function: `function(shared, work)`. It sees all of `shared`, and one device's part of `work`'s leading axis.
+        options: XLA's, for the compiler.
+
+    Returns:
+        A function of the same arguments, whose results are the devices' joined along the leading axis.
+    """
     work = _sharding(AXIS)
     mapped = jax.shard_map(
         function, mesh=work.mesh, in_specs=(PartitionSpec(), work.spec), out_specs=work.spec, check_vma=False

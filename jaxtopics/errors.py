@@ -6,5 +6,14 @@ class InputError(ValueError):
 
 
 def require(condition: object, message: str) -> None:
+    """Check something that a user supplied.
+
+    Args:
+        condition: True if the input is sound.
+        message: One line that names the cause and the remedy.
+
+    Raises:
+        InputError: If the condition is false.
+    """
     if not condition:
         raise InputError(message)

@@ -8,7 +8,15 @@ from contextlib import contextmanager
 
 @contextmanager
 def progress_bar(title: str, total: int | None) -> Iterator[Callable[..., None]]:
-    """Yield `advance(steps, note="")`. The bar is drawn on stderr, in terminals and notebooks only."""
+    """Draw a bar on stderr while the block runs, in terminals and notebooks only.
+
+    Args:
+        title: Shown before the bar.
+        total: The number of steps, or None if it is not known.
+
+    Yields:
+        `advance(steps, note="")`, which moves the bar on and shows the note after it.
+    """
     from rich import progress
     from rich.console import Console
 
@@ -30,7 +38,15 @@ def progress_bar(title: str, total: int | None) -> Iterator[Callable[..., None]]
 
 @contextmanager
 def timed(seconds: dict[str, float], stage: str) -> Iterator[None]:
-    """Add the time that the block takes to `seconds[stage]`."""
+    """Time a block. One that raises is not counted.
+
+    Args:
+        seconds: The totals by stage, which are changed in place.
+        stage: The total to add the block's time to.
+
+    Yields:
+        Nothing.
+    """
     start = time.perf_counter()
     yield
     seconds[stage] = seconds.get(stage, 0.0) + time.perf_counter() - start

@@ -10,6 +10,8 @@ from jaxtopics.settings import ENGLISH_ENCODER, PATH, Reading, Settings, like, o
 
 @dataclass(frozen=True)
 class Flags(Launch):
+    """The flags of `embed`, besides those for reading."""
+
     out: str | None = option(None, PATH, "The .npy file to write.")
     encoder: str = like(Settings, "encoder", ENGLISH_ENCODER)
     max_tokens: int = like(Settings, "max_tokens")
@@ -17,15 +19,21 @@ class Flags(Launch):
     precision: str = option("auto", one_of("auto", "float32", "bfloat16"), "float32, bfloat16, or auto for the faster.")
 
 
-def run(path: str, own: dict, reading: dict) -> None:
-    """Write a sentence embedding for each row."""
+def run(path: str, options: dict, reading: dict) -> None:
+    """Write a sentence embedding for each row.
+
+    Args:
+        path: The input, as `read_table` takes it.
+        options: Those of `Flags` that are on the command line.
+        reading: And those of `Reading`.
+    """
     from numpy.lib import format as npy
 
     from jaxtopics.encoders import Embedder
     from jaxtopics.io.folders import publish_file
     from jaxtopics.io.readers import read_table
 
-    flags = Flags(**own)
+    flags = Flags(**options)
     out = check_out_file(flags.out, path, flags.encoder, formats=[".npy"])
     table = read_table(path, Reading(**reading))
     writes = start_jax(flags.distributed)
@@ -37,10 +45,9 @@ def run(path: str, own: dict, reading: dict) -> None:
         rows = 0
         for block in blocks:  # a header leaves room for its number of rows to grow
             rows += len(block)
+            header = npy.header_data_from_array_1_0(block) | {"shape": (rows, block.shape[1])}
             stream.seek(0)
-            npy.write_array_header_1_0(
-                stream, npy.header_data_from_array_1_0(block) | {"shape": (rows, block.shape[1])}
-            )
+            npy.write_array_header_1_0(stream, header)
             stream.seek(0, 2)
             stream.write(block.tobytes())
 

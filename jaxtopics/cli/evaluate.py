@@ -14,6 +14,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Flags:
+    """The flags of `evaluate`, besides those for reading."""
+
     reference: str | None = option(None, PATH, "The texts to count words in.")
     pretokenized: bool = like(Settings, "pretokenized")
     counting: str = like(Settings, "counting")
@@ -21,16 +23,22 @@ class Flags:
     vectors: str | None = option(None, PATH, "A word2vec or GloVe file, to score WE too.")
 
 
-def run(path: str, own: dict, reading: dict) -> None:
-    """Score any model's topics on a reference text."""
+def run(path: str, options: dict, reading: dict) -> None:
+    """Score any model's topics on a reference text.
+
+    Args:
+        path: The topics, as `read_topics` takes them.
+        options: Those of `Flags` that are on the command line.
+        reading: And those of `Reading`, which apply to the reference.
+    """
     from jaxtopics.io.readers import read_table, read_topics
     from jaxtopics.metrics import evaluate
 
-    reference = own.pop("reference", None)
+    reference = options.pop("reference", None)
     if reference is None:
         raise InputError("Name the texts to count words in, with --reference.")
     topics, table = read_topics(Path(path)), read_table(reference, Reading(**reading))
-    scores = evaluate(topics, table.texts(), **own)
+    scores = evaluate(topics, table.texts(), **options)
     if scores["missing_words"]:
         logger.warning(
             "%d topic word(s) are not among the reference's tokens, and lower the scores. "

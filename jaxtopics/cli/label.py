@@ -16,6 +16,8 @@ JSON_LINES = (".jsonl", ".json", ".ndjson")
 
 @dataclass(frozen=True)
 class Flags(Launch):
+    """The flags of `label`, besides those for reading and labelling."""
+
     out: str | None = option(None, PATH, "A .csv or .jsonl file to write. Without it, JSON Lines go to stdout.")
     labeler: str | None = option(None, PATH, "A folder from train_labeler, in place of the model that we ship.")
     candidates: str | None = option(
@@ -23,19 +25,23 @@ class Flags(Launch):
     )
 
 
-def run(path: str | None, own: dict, reading: dict, labeling: dict) -> None:
-    """Give each document a title and a few topic phrases. With no INPUT, read standard input."""
+def run(path: str | None, options: dict, reading: dict, labeling: dict) -> None:
+    """Give each document a title and a few topic phrases. With no INPUT, read standard input.
+
+    Args:
+        path: The input, as `read_table` takes it.
+        options: Those of `Flags` that are on the command line.
+        reading: And those of `Reading`.
+        labeling: And those of `Labeling`.
+    """
     from jaxtopics.io.folders import publish_file
     from jaxtopics.io.readers import Lines, read_table
     from jaxtopics.report.tables import with_input_columns, write_csv
 
-    flags = Flags(**own)
-    Labeling(**labeling)
-    out = (
-        check_out_file(flags.out, path or "-", flags.candidates, flags.labeler, formats=[".csv", *JSON_LINES])
-        if flags.out
-        else None
-    )
+    flags = Flags(**options)
+    Labeling(**labeling)  # checks the values before any input is read
+    inputs = path or "-", flags.candidates, flags.labeler
+    out = check_out_file(flags.out, *inputs, formats=[".csv", *JSON_LINES]) if flags.out else None
     candidates = list(Lines(Path(flags.candidates))) if flags.candidates else None
     table = read_table(path or "-", Reading(**reading))
 

@@ -9,11 +9,14 @@ from pathlib import Path
 from jaxtopics.errors import InputError
 from jaxtopics.settings import SWITCH, option
 
-COMPILED_BYTES = 500_000_000
+COMPILED_BYTES = 500_000_000  # each new shape of corpus adds programs, so the cache needs a limit
+MIN_COMPILE_SECONDS = 0.05  # by default JAX keeps only programs that took a second, and ours are small
 
 
 @dataclass(frozen=True)
 class Launch:
+    """The flag of the commands that can run on several hosts."""
+
     distributed: bool = option(False, SWITCH, "Join the other processes of a Slurm, MPI or hand-made launch.")
 
 
@@ -26,7 +29,14 @@ def _healed(cache: Path) -> Path:
 
 
 def start_jax(distributed: bool = False) -> bool:
-    """Keep compiled programs between runs, and join the other hosts. Returns whether this process writes."""
+    """Keep compiled programs between runs, or join the other hosts.
+
+    Args:
+        distributed: Join the launch that started this process. No cache of programs is then set up.
+
+    Returns:
+        Whether this is the process that writes the results.
+    """
     import jax
 
     from jaxtopics.io.folders import cache_folder
@@ -46,6 +56,6 @@ def start_jax(distributed: bool = False) -> bool:
         with suppress(OSError):  # with no folder to keep them in, they are compiled again
             jax.config.update("jax_compilation_cache_dir", str(_healed(cache_folder() / "compiled")))
             warnings.filterwarnings("ignore", "Error (reading|writing) persistent compilation cache")
-            jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.05)
+            jax.config.update("jax_persistent_cache_min_compile_time_secs", MIN_COMPILE_SECONDS)
             jax.config.update("jax_compilation_cache_max_size", COMPILED_BYTES)
     return jax.process_index() == 0

@@ -10,7 +10,7 @@ import stopwordsiso
 from jaxtopics.corpus.tokens import JOINER, Tokens, split_text
 
 ENGLISH, UNKNOWN = "en", "und"
-MIN_SHARE = 0.06  # of all tokens, that a language's stop words must add
+MIN_SHARE = 0.06  # of all tokens, that a language's stop words must add: a stray quotation falls short
 MIN_DISTINCT = 6  # stop words seen, so that a few chance matches name no language
 SCRIPTS = {"ja": r"[\p{Hiragana}\p{Katakana}]", "zh": r"\p{Han}", "th": r"\p{Thai}", "ko": r"\p{Hangul}"}
 SNOWBALL = {
@@ -29,6 +29,14 @@ _FUNCTION = (
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
+    """A language's function words: stopwordsiso's list, or for English scikit-learn's, amended.
+
+    Args:
+        language: An ISO 639-1 code.
+
+    Returns:
+        Single words, spelt as `split_text` gives them. Empty for a language that has no list.
+    """
     if language == ENGLISH:
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
@@ -38,9 +46,18 @@ def stop_words(language: str) -> frozenset[str]:
 
 
 def detect_languages(tokens: Tokens) -> list[str]:
-    """ISO codes, commonest first. Text in Latin letters with hardly any stop words counts as English."""
+    """Tell a corpus's languages by their scripts and their stop words.
+
+    Args:
+        tokens: The corpus, with its stop words still in.
+
+    Returns:
+        ISO codes: any that its script shows, then the others, commonest first. Text with hardly any stop words is
+        ENGLISH if it is in Latin letters, and otherwise UNKNOWN.
+    """
     frequencies = np.bincount(tokens.ids, minlength=len(tokens.words)) / max(1, len(tokens.ids))
-    left = {tokens.words[i]: frequencies[i] for i in np.argsort(-frequencies, kind="stable")[:20_000]}
+    commonest = np.argsort(-frequencies, kind="stable")[:20_000]  # rarer words add little to any share
+    left = {tokens.words[i]: frequencies[i] for i in commonest}  # those that no language found so far explains
 
     def share(script: str) -> float:
         match = regex.compile(script).match
@@ -66,7 +83,14 @@ def detect_languages(tokens: Tokens) -> list[str]:
 
 
 def stemmer(languages: Sequence[str]) -> Callable[[str], str]:
-    """Maps the forms of a word or phrase ("game", "games") to one string, where NLTK knows the language."""
+    """Make a function that maps the forms of a word or phrase ("game", "games") to one string.
+
+    Args:
+        languages: ISO codes. Only the first is used.
+
+    Returns:
+        The function. It changes nothing if NLTK does not know the language.
+    """
     from nltk.stem.snowball import SnowballStemmer
 
     stem = SnowballStemmer(SNOWBALL[languages[0]]).stem if languages[0] in SNOWBALL else str

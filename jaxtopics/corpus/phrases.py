@@ -7,9 +7,9 @@ from jaxtyping import Int
 
 from jaxtopics.corpus.tokens import JOINER, UNSPACED, Tokens
 
-MIN_DOCUMENTS = 4
-MIN_NPMI = 0.55
-MIN_SHARE = 0.25  # of the rarer word's uses
+MIN_DOCUMENTS = 4  # NPMI overrates rare pairs, and one document may repeat any pair
+MIN_NPMI = 0.55  # nearer to always together, which is 1, than to chance, which is 0
+MIN_SHARE = 0.25  # of the rarer word's uses, so that two words that mostly stand apart stay apart
 
 
 def _pair_codes(tokens: Tokens) -> tuple[Int[np.ndarray, " pairs"], Int[np.ndarray, " pairs"]]:
@@ -18,7 +18,14 @@ def _pair_codes(tokens: Tokens) -> tuple[Int[np.ndarray, " pairs"], Int[np.ndarr
 
 
 def find_phrases(tokens: Tokens) -> list[str]:
-    """The phrases of a corpus whose stop words are out, commonest first."""
+    """Find the pairs of adjacent words that should be one term.
+
+    Args:
+        tokens: A corpus whose stop words are out.
+
+    Returns:
+        Phrases such as "credit_card", commonest first. None is in a script that has no spaces.
+    """
     places, codes = _pair_codes(tokens)
     order = np.argsort(codes, kind="stable")
     codes, documents = codes[order], tokens.documents[places[order]]
@@ -27,12 +34,12 @@ def find_phrases(tokens: Tokens) -> list[str]:
         return []
     new_document = np.diff(documents, prepend=-1) != 0
     new_document[firsts] = True
-    spread = np.add.reduceat(new_document, firsts)
+    pair_documents = np.add.reduceat(new_document, firsts)
     left, right = np.divmod(pairs, len(tokens.words))
-    alone, total = np.bincount(tokens.ids).astype(float), len(tokens.ids)
-    npmi = np.log(uses * total / (alone[left] * alone[right])) / np.log(total / uses)
-    bound = uses >= MIN_SHARE * np.minimum(alone[left], alone[right])
-    chosen = np.flatnonzero((spread >= MIN_DOCUMENTS) & (npmi >= MIN_NPMI) & bound & (left != right))
+    word_uses, total = np.bincount(tokens.ids).astype(float), len(tokens.ids)
+    npmi = np.log(uses * total / (word_uses[left] * word_uses[right])) / np.log(total / uses)
+    keep_together = uses >= MIN_SHARE * np.minimum(word_uses[left], word_uses[right])
+    chosen = np.flatnonzero((pair_documents >= MIN_DOCUMENTS) & (npmi >= MIN_NPMI) & keep_together & (left != right))
     phrases = (
         tokens.words[left[i]] + JOINER + tokens.words[right[i]]
         for i in chosen[np.argsort(-uses[chosen], kind="stable")]
@@ -41,7 +48,15 @@ def find_phrases(tokens: Tokens) -> list[str]:
 
 
 def join_phrases(tokens: Tokens, phrases: Sequence[str]) -> Tokens:
-    """Make each phrase one token. Where two overlap, the earlier in `phrases` wins."""
+    """Make each phrase one token.
+
+    Args:
+        tokens: The corpus.
+        phrases: Of two words each, as from `find_phrases`. Where two overlap, the earlier in this list wins.
+
+    Returns:
+        The same documents, with the phrases numbered after the words; `tokens` itself if it has no phrase's words.
+    """
     ranks = {
         tokens.index[first] * len(tokens.words) + tokens.index[second]: rank
         for rank, (first, second) in enumerate(phrase.split(JOINER) for phrase in phrases)

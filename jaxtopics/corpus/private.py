@@ -44,13 +44,27 @@ def _cleaned(suspect: re.Match[str]) -> str:
 
 
 def without_private(text: str) -> str:
-    """A text in lower case, with a full stop in place of each address and identifier, and no terminal escapes."""
+    """Take addresses, identifiers and terminal escapes out of a text.
+
+    Args:
+        text: Already in lower case, which the patterns assume.
+
+    Returns:
+        The text, with a full stop in place of each address and identifier, so that no phrase forms across one.
+    """
     text = _ESCAPE.sub("", text) if "\x1b" in text or "\x9b" in text else text
     return _SUSPECT.sub(_cleaned, text)
 
 
 def has_control(text: str) -> bool:
-    """Whether a text has a character that acts on a terminal, a line break included."""
+    """Whether a text has a character that acts on a terminal.
+
+    Args:
+        text: A name or a phrase that is to be shown on one line.
+
+    Returns:
+        True for a control character, tabs and line breaks included, or one that reverses the text after it.
+    """
     return bool(_CONTROL.search(text))
 
 

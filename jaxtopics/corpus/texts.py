@@ -8,11 +8,18 @@ import numpy as np
 
 from jaxtopics.errors import InputError, require
 
-MAX_CHARACTERS = 10_000_000  # of one text
+MAX_CHARACTERS = 10_000_000  # of one text: more is likely to be a whole corpus that was never split
 
 
 def cell_text(value: Any) -> str:
-    """A cell as text. None, NaN and their pandas kin are blank."""
+    """A cell as text.
+
+    Args:
+        value: A string, a number or a missing value.
+
+    Returns:
+        Blank for None, NaN and their pandas kin. A whole float has no ".0".
+    """
     if isinstance(value, str):
         return value
     if value is None or type(value).__name__ == "NAType" or value != value:
@@ -21,7 +28,14 @@ def cell_text(value: Any) -> str:
 
 
 def iter_texts(texts: Any) -> Iterator[str]:
-    """Yield one string for each document."""
+    """Check a caller's documents, and read them by position.
+
+    Args:
+        texts: A list, an iterator, a Series, an Arrow array or a table of one column. Not a set or a mapping.
+
+    Yields:
+        One valid string for each document, blank where it is missing.
+    """
     require(not isinstance(texts, str | bytes), "Got one string, not a list of documents. Pass [text].")
     texts = texts.to_pylist() if hasattr(texts, "to_pylist") else texts  # Arrow's own nulls would read as "None"
     if getattr(texts, "ndim", 1) == 2:
@@ -42,4 +56,12 @@ def iter_texts(texts: Any) -> Iterator[str]:
 
 
 def as_texts(texts: Any) -> list[str]:
+    """`iter_texts`, all at once.
+
+    Args:
+        texts: Anything that `iter_texts` takes.
+
+    Returns:
+        One string for each document.
+    """
     return list(iter_texts(texts))

@@ -46,7 +46,14 @@ _INVISIBLE = regex.compile("[\u00ad\u2060\ufeff]")
 
 
 def normalize(text: str) -> str:
-    """One spelling for each word: composed accents, plain forms of ligatures, lower case."""
+    """One spelling for each word.
+
+    Args:
+        text: In any script.
+
+    Returns:
+        The text with composed accents, plain forms of ligatures and no soft hyphens, in lower case.
+    """
     if text.isascii():
         return text.lower()
     text = _STACKED.sub(r"\1", _INVISIBLE.sub("", text))
@@ -69,20 +76,34 @@ def _split(text: str, rules: int = TEXT_RULES) -> list[str]:
 
 
 def split_text(text: str) -> list[str]:
-    """The words of a text, in lower case, less numbers, HTML, addresses and identifiers.
+    """The words of a text, by the latest text rules.
 
-    Chinese, Japanese, Thai and other scripts with no spaces give overlapping pairs of signs.
+    Args:
+        text: As it was written.
+
+    Returns:
+        Its words in order and in lower case, less numbers, HTML, addresses and identifiers. Chinese, Japanese, Thai
+        and other scripts with no spaces give overlapping pairs of signs.
     """
     return [word for word in _split(text) if word != BREAK]
 
 
 def as_term(text: str) -> str:
-    """A word or phrase as the vocabulary spells it: "Credit card" is "credit_card"."""
+    """A word or phrase as the vocabulary spells it.
+
+    Args:
+        text: As a user would write it, such as "Credit card".
+
+    Returns:
+        The term, such as "credit_card". It is blank if the text has no words.
+    """
     return JOINER.join(split_text(text))
 
 
 @dataclass(frozen=True)
 class Tokens:
+    """A corpus as word numbers, end to end. Document d is `ids[pointers[d] : pointers[d + 1]]`."""
+
     words: Sequence[str]  # the distinct ones, in order of first appearance
     ids: Int[np.ndarray, " tokens"]
     pointers: Int[np.ndarray, " documents+1"]
@@ -93,10 +114,12 @@ class Tokens:
 
     @cached_property
     def index(self) -> dict[str, int]:
+        """Each word's number."""
         return {word: number for number, word in enumerate(self.words)}
 
     @cached_property
     def documents(self) -> Int[np.ndarray, " tokens"]:
+        """[tokens]. The document that each token is in."""
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.pointers))
 
     @cached_property
@@ -108,16 +131,38 @@ class Tokens:
         return table.indices, table.indptr
 
     def keep(self, kept: Bool[np.ndarray, " tokens"]) -> "Tokens":
+        """Drop some tokens.
+
+        Args:
+            kept: [tokens]. False for those to drop.
+
+        Returns:
+            The same documents and word numbers. The words on either side of a dropped token do not join.
+        """
         pointers = np.concatenate([[0], np.cumsum(kept)])[self.pointers]
         joins = self.joins & np.roll(kept, -1)
         return Tokens(self.words, self.ids[kept], pointers, joins[kept])
 
     def among(self, documents: Bool[np.ndarray, " documents"]) -> "Tokens":
-        """With the other documents emptied."""
+        """Empty all but some documents.
+
+        Args:
+            documents: [documents]. True for those that keep their words.
+
+        Returns:
+            As many documents as before, with the same word numbers.
+        """
         return self if documents.all() else self.keep(documents[self.documents])
 
     def without(self, phrases: Sequence[str]) -> "Tokens":
-        """Less the words of `phrases`, wherever they stand in a row."""
+        """Drop the words of some phrases, wherever they stand in a row.
+
+        Args:
+            phrases: Spelt as `as_term` spells them.
+
+        Returns:
+            The same documents and word numbers.
+        """
         if not phrases:
             return self
         kept = np.ones(len(self.ids), bool)
@@ -126,7 +171,14 @@ class Tokens:
         return self.keep(kept)
 
     def find(self, phrase: str) -> Int[np.ndarray, " places"]:
-        """Where the words that `phrase` joins stand in a row."""
+        """Where a phrase's words stand in a row, with no punctuation between.
+
+        Args:
+            phrase: One word, or several with JOINER between them.
+
+        Returns:
+            [places]. The place in `ids` of each occurrence's first word, in order.
+        """
         first, *rest = (self.index.get(word, -1) for word in phrase.split(JOINER))
         order, bounds = self._by_word
         places = order[bounds[first] : bounds[first + 1]] if first >= 0 else order[:0]
@@ -169,16 +221,23 @@ def tokenize(documents: Iterable[str | Sequence[str]], pretokenized: bool = Fals
     numbers: dict[str, int] = defaultdict(count(-1).__next__)  # BREAK is -1
     streams, lengths = [], array("i", [0])
     number = partial(_number, pretokenized=pretokenized, rules=rules)
-    for words, stream, own_lengths in cores.in_processes(number, parts):
+    for words, stream, part_lengths in cores.in_processes(number, parts):
         renumbered = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
         streams.append(renumbered[np.frombuffer(stream, np.int32)])
-        lengths.extend(own_lengths)
+        lengths.extend(part_lengths)
     ids = np.concatenate(streams)
     return Tokens(list(numbers)[1:], ids, np.cumsum(lengths, dtype=np.int64), ids >= 0).keep(ids >= 0)
 
 
 def count_words(tokens: Tokens) -> sparse.csr_array:
-    """The [documents, words] counts."""
+    """The bags of words.
+
+    Args:
+        tokens: The corpus.
+
+    Returns:
+        [documents, words]. Counts as float32, with the columns in the order of `tokens.words`.
+    """
     entries = np.ones(len(tokens.ids), np.float32), tokens.ids, tokens.pointers
     counts = sparse.csr_array(entries, shape=(len(tokens), len(tokens.words)), copy=True)
     counts.sum_duplicates()

@@ -9,7 +9,14 @@ from jaxtyping import Float
 
 
 def topic_uniqueness(topics: Sequence[Sequence[str]]) -> float:
-    """TU: the share of all the topics' words that are distinct."""
+    """TU: the share of all the topics' words that are distinct.
+
+    Args:
+        topics: Each one's top words. All of them count.
+
+    Returns:
+        1 if no word is repeated, and 1 / K if all K topics are the same. 0 if there are no words.
+    """
     words = [word for topic in topics for word in topic]
     return len(set(words)) / max(1, len(words))
 

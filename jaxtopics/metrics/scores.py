@@ -68,14 +68,18 @@ def evaluate(
         if not (pretokenized or split_already):
             counted = [list(map(_spelled_as_tokens, topic)) for topic in counted]
     scores, missing = coherence(counted, reference, measures, counting)
-    known = None if vectors is None else load_vectors(vectors, set(chain(*chain(*models))))
+    word_vectors = None if vectors is None else load_vectors(vectors, set(chain(*chain(*models))))
 
     results, first = [], 0
     for model in models:
-        own = slice(first, first := first + len(model))
-        result: dict[str, Any] = {name: float(values[own].mean()) for name, values in scores.items()}
-        result |= {} if known is None else {"we": embedding_coherence(model, known)}
+        its_topics = slice(first, first + len(model))  # among all the models' topics
+        first = its_topics.stop
+        per_topic = {name: values[its_topics] for name, values in scores.items()}
+        result: dict[str, Any] = {name: float(values.mean()) for name, values in per_topic.items()}
+        if word_vectors is not None:
+            result["we"] = embedding_coherence(model, word_vectors)
         result |= {"irbo": inverted_rbo(model), "tu": topic_uniqueness(model)}
-        result["missing_words"] = len(missing.intersection(chain(*counted[own])))
-        results.append(result | {"per_topic": {name: values[own].tolist() for name, values in scores.items()}})
+        result["missing_words"] = len(missing.intersection(chain(*counted[its_topics])))
+        result["per_topic"] = {name: values.tolist() for name, values in per_topic.items()}
+        results.append(result)
     return results if many else results[0]

@@ -22,7 +22,15 @@ def _binary_entries(stream: BufferedIOBase, width: int) -> Iterator[tuple[bytes,
 
 
 def load_vectors(path: str | Path, words: Collection[str]) -> dict[str, np.ndarray]:
-    """The vectors for `words` from word2vec's binary format (`.bin`), its text format or GloVe's, gzipped or not."""
+    """Read some words' vectors, without holding the whole file.
+
+    Args:
+        path: word2vec's binary format (`.bin`), its text format or GloVe's, gzipped or not.
+        words: Those to keep, spelt exactly as in the file.
+
+    Returns:
+        A [width] vector for each of them that the file has.
+    """
     path = Path(path)
     require(path.is_file(), f"There is no file {path}.")
     wanted = {word.encode(): word for word in words}
@@ -43,7 +51,15 @@ def load_vectors(path: str | Path, words: Collection[str]) -> dict[str, np.ndarr
 
 
 def embedding_coherence(topics: Sequence[Sequence[str]], vectors: Mapping[str, np.ndarray]) -> float:
-    """WE: the mean, over topics, of the mean cosine between words that both have a vector. 0 if none have."""
+    """WE: the mean, over topics, of the mean cosine between words that both have a vector.
+
+    Args:
+        topics: Each one's top words. One with fewer than two vectors is left out.
+        vectors: A [width] vector for each word, of any norm.
+
+    Returns:
+        From -1 to 1; 0 if every topic is left out.
+    """
     scores = []
     for topic in topics:
         known = np.array([vectors[word] for word in topic if word in vectors], float)

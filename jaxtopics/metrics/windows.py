@@ -14,7 +14,7 @@ from jaxtopics.errors import require
 
 
 class Presence(NamedTuple):
-    """Runs, in order of word and then of window."""
+    """The runs of windows that hold each word, in order of word and then of window."""
 
     words: Int[np.ndarray, " runs"]
     starts: Int[np.ndarray, " runs"]
@@ -30,7 +30,14 @@ class Occurrences(NamedTuple):
 
     @classmethod
     def of(cls, ids: Int[np.ndarray, " tokens"]) -> "Occurrences":
-        """From each token's word number, or -1 for a word that is not wanted."""
+        """Group a corpus's tokens by word.
+
+        Args:
+            ids: [tokens]. Each one's word number, or -1 for a word that is not wanted.
+
+        Returns:
+            The occurrences of the wanted words.
+        """
         places = np.flatnonzero(ids >= 0)
         words = ids[places]
         narrow = words.astype(np.min_scalar_type(words.max(initial=0)))  # 16 bits sort by radix
@@ -39,8 +46,18 @@ class Occurrences(NamedTuple):
 
 
 def find_presence(tokens: Tokens, occurrences: Occurrences, window: int, counting: str = "exact") -> Presence:
-    """gensim marks a word absent when one copy of it leaves the window, though another is still inside, and
-    counts an empty document as a window. `counting="gensim"` does the same."""
+    """Find the windows that hold each word.
+
+    Args:
+        tokens: The corpus, for where its documents begin and end.
+        occurrences: Of the wanted words in it.
+        window: Its length in tokens.
+        counting: `exact`; or `gensim`, which marks a word absent when one copy of it leaves the window, though
+            another is still inside, and counts an empty document as a window.
+
+    Returns:
+        Runs of windows, each from its start up to but not including its stop.
+    """
     require(counting in ("exact", "gensim"), f"counting must be exact or gensim, not {counting!r}.")
     words, places = occurrences
     lengths = np.diff(tokens.pointers)

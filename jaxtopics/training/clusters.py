@@ -7,19 +7,37 @@ from scipy.cluster import hierarchy
 from sklearn.preprocessing import normalize
 
 TREE_DOCUMENTS = 3000  # Ward's method is quadratic, so it sees a sample
-LLOYD_DOCUMENTS = 50_000
+LLOYD_DOCUMENTS = 50_000  # k-means sees a sample too, so that its time stops growing with the corpus
+BLOCK = 8192  # documents compared with the centres at once, which bounds the memory
 Positions = Float[np.ndarray, "documents dimensions"]
 
 
 def membership(labels: Int[np.ndarray, " documents"], clusters: int) -> sparse.csr_array:
-    """[clusters, documents], with a 1 for each document."""
+    """Labels as a matrix, whose product with the documents' rows sums them by cluster.
+
+    Args:
+        labels: [documents]. Each one's cluster, from 0.
+        clusters: How many there are, empty ones included.
+
+    Returns:
+        [clusters, documents], with a 1 for each document.
+    """
     entries = np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))
     return sparse.csr_array(entries, (clusters, len(labels)))
 
 
 def nearest(positions: Positions, centres: Float[np.ndarray, "clusters dimensions"]) -> Int[np.ndarray, " documents"]:
-    offsets = (centres**2).sum(axis=1) / 2
-    blocks = np.split(positions, range(8192, len(positions), 8192))
+    """Assign each document to the closest centre, by Euclidean distance.
+
+    Args:
+        positions: [documents, dimensions].
+        centres: [clusters, dimensions].
+
+    Returns:
+        [documents]. A row of `centres` for each; the first, in a tie.
+    """
+    offsets = (centres**2).sum(axis=1) / 2  # the least |x - c|^2 is the greatest x.c - |c|^2 / 2
+    blocks = np.split(positions, range(BLOCK, len(positions), BLOCK))
     return np.concatenate([(block @ centres.T - offsets).argmax(axis=1) for block in blocks]).astype(np.int32)
 
 
@@ -28,7 +46,16 @@ def _means(positions: Positions, labels: np.ndarray, clusters: int) -> np.ndarra
 
 
 def k_means(positions: Positions, centres: np.ndarray, rounds: int) -> Float[np.ndarray, "clusters dimensions"]:
-    """Lloyd's rounds. scikit-learn's sums in the order that its threads finish, so its runs do not repeat."""
+    """Lloyd's rounds. scikit-learn's sums in the order that its threads finish, so its runs do not repeat.
+
+    Args:
+        positions: [documents, dimensions].
+        centres: [clusters, dimensions]. Where to start.
+        rounds: The most to run. They stop once no document changes cluster.
+
+    Returns:
+        [clusters, dimensions]. The centres. One with no documents stays where it was.
+    """
     labels = None
     for _ in range(rounds):
         before, labels = labels, nearest(positions, centres)
@@ -40,19 +67,34 @@ def k_means(positions: Positions, centres: np.ndarray, rounds: int) -> Float[np.
 
 
 class Clustering:
-    """One seed's Ward tree over a random sample. Cutting it gives a start that k-means then polishes."""
+    """One seed's Ward tree over a random sample. Cutting it gives a start that k-means then polishes.
 
-    def __init__(self, positions: Positions, seed: int, least: int) -> None:
-        """`least` is the largest number of clusters that will be asked for."""
+    Args:
+        positions: [documents, dimensions].
+        seed: Chooses the sample.
+        most_clusters: The most that will be asked for. The sample has four documents for each, if the corpus does.
+    """
+
+    def __init__(self, positions: Positions, seed: int, most_clusters: int) -> None:
         self.positions = positions
         self.order = np.random.default_rng(seed).permutation(len(positions))
         # Even a small corpus is sampled, or every seed would start alike and stability would say nothing.
-        size = max(min(TREE_DOCUMENTS, int(0.8 * len(positions))), 4 * least)
+        size = max(min(TREE_DOCUMENTS, int(0.8 * len(positions))), 4 * most_clusters)
         self.sample = positions[self.order[:size]]
         self.tree = hierarchy.ward(self.sample)
 
     def labels(self, clusters: int, rounds: int = 30) -> Int[np.ndarray, " documents"]:
+        """Cluster every document.
+
+        Args:
+            clusters: How many to cut the tree into.
+            rounds: The most rounds of k-means.
+
+        Returns:
+            [documents]. Each one's cluster, from 0.
+        """
         steps = np.arange(len(self.tree), dtype=float)  # cut by step, as heights can tie
         cut = hierarchy.fcluster(self.tree, len(self.sample) - clusters - 0.5, "monocrit", monocrit=steps) - 1
-        centres = k_means(self.positions[self.order[:LLOYD_DOCUMENTS]], _means(self.sample, cut, clusters), rounds)
+        ward_centres = _means(self.sample, cut, clusters)
+        centres = k_means(self.positions[self.order[:LLOYD_DOCUMENTS]], ward_centres, rounds)
         return nearest(self.positions, centres)

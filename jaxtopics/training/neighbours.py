@@ -18,12 +18,17 @@ from jaxtopics import devices
 from jaxtopics.streams import map_ahead
 from jaxtopics.training.clusters import Positions, k_means, nearest
 
-DIMENSIONS = 96
-SAMPLE = 20_000  # documents that the projection is fitted on
-EXACT_DOCUMENTS, CELL_DOCUMENTS = (30_000, 8192)  # a corpus over the first is searched in cells under the second
-QUERIES = 512
-HOPS = 3
-OWN_SHARE, TARGET_WORDS, TARGET_LENGTH = 0.3, 64, 20.0
+DIMENSIONS = 96  # of a position, at most: the search and the clustering take time in proportion
+SAMPLE = 20_000  # documents that the projection is fitted on, and whose targets are made at once, to bound memory
+EXACT_DOCUMENTS = 30_000  # an exact search is quadratic, so a larger corpus is searched in cells
+CELL_DOCUMENTS = 8192  # at most. Smaller cells are faster, but more neighbours then lie across a border
+QUERIES = 512  # searched at once, which bounds the [queries, cell] similarities
+CELL_STEP = 2048  # cells are padded to a multiple of this, so that few shapes are compiled
+MOST_NEIGHBOURS = 15  # more would reach further into other themes
+HOPS = 3  # rounds of averaging. Each draws a theme's documents together, but also blurs its border
+OWN_SHARE = 0.3  # of a target, kept for the document's words. The rest comes from its neighbours
+TARGET_WORDS = 64  # the most distinct words in a target, which keeps a mix of many documents sparse
+TARGET_LENGTH = 20.0  # every target's total count, so that long and short documents count alike
 
 
 def _project(features: np.ndarray | sparse.csr_array) -> Positions:
@@ -57,17 +62,26 @@ def _search(cell: Float[Array, "room dimensions"], size: int, first: int, number
 
 
 def find_neighbours(positions: Positions, number: int) -> Int[np.ndarray, "documents number"]:
-    """The most similar documents first, a document itself among them. Exact on all but large corpora."""
+    """Search by dot product. It is exact up to EXACT_DOCUMENTS, and within k-means cells above that.
+
+    Args:
+        positions: [documents, dimensions]. Unit vectors.
+        number: How many neighbours to find for each.
+
+    Returns:
+        [documents, number]. Rows of `positions`: the most similar first, a document itself among them.
+    """
 
     def blocks() -> Iterator[tuple[np.ndarray, Array, int]]:
         for members in _cells(positions, np.arange(len(positions)), EXACT_DOCUMENTS):
-            cell = jax.device_put(np.pad(positions[members], ((0, -len(members) % 2048), (0, 0))))
+            cell = jax.device_put(np.pad(positions[members], ((0, -len(members) % CELL_STEP), (0, 0))))
             yield from ((members, cell, first) for first in range(0, len(members), QUERIES))
 
     def search(block: tuple[np.ndarray, Array, int]) -> tuple[np.ndarray, np.ndarray]:
         members, cell, first = block
         rows = members[first : first + QUERIES]
-        return rows, members[np.asarray(_search(cell, len(members), first, number))[: len(rows)] % len(members)]
+        places = np.asarray(_search(cell, len(members), first, number))[: len(rows)]
+        return rows, members[places % len(members)]  # a cell with too few documents gives places in its padding
 
     found = np.empty((len(positions), number), np.int32)
     for rows, neighbours in map_ahead(search, blocks(), devices.concurrent_programs()):
@@ -82,14 +96,24 @@ def _averaging(neighbours: Int[np.ndarray, "rows number"], documents: int) -> sp
 
 
 class Neighbourhood(NamedTuple):
+    """Each document's nearest neighbours, and the position that it is clustered by."""
+
     neighbours: Int[np.ndarray, "documents number"]
     positions: Positions  # averaged over neighbours a few times, which draws each theme's documents together
 
     @classmethod
     def of(cls, features: np.ndarray | sparse.csr_array, topics: int | None = None) -> Self:
-        """From embeddings, or from counts. A document has fewer neighbours where topics are small."""
+        """Project the documents, find their neighbours, and smooth their positions.
+
+        Args:
+            features: [documents, width] embeddings, or sparse [documents, words] counts.
+            topics: How many are wanted, if that is known. A document has fewer neighbours where topics are small.
+
+        Returns:
+            A neighbourhood whose positions are unit vectors.
+        """
         positions = _project(features)
-        number = min(15, math.sqrt(len(positions)) / 4, len(positions) / (topics or 1) / 3)
+        number = min(MOST_NEIGHBOURS, math.sqrt(len(positions)) / 4, len(positions) / (topics or 1) / 3)
         neighbours = find_neighbours(positions, max(1, round(number)))
         averaging = _averaging(neighbours, len(positions))
         for _ in range(HOPS):
@@ -97,7 +121,14 @@ class Neighbourhood(NamedTuple):
         return cls(neighbours, positions)
 
     def joining(self, documents: Bool[np.ndarray, " documents"]) -> Self:
-        """Move some documents to one position, in place, so that no clustering parts them."""
+        """Move some documents to one position, in place, so that no clustering parts them.
+
+        Args:
+            documents: [documents]. True for those to move. Their neighbours stay as they were.
+
+        Returns:
+            This same neighbourhood.
+        """
         if documents.any():
             self.positions[documents] = normalize(self.positions[documents].mean(axis=0, keepdims=True))
         return self
@@ -112,11 +143,20 @@ def _thin(mixtures: sparse.csr_array) -> sparse.csr_array:
 
 
 def neighbour_targets(counts: sparse.csr_array, neighbours: Int[np.ndarray, "documents number"]) -> sparse.csr_array:
-    """What the decoder reconstructs: a mix of a document's words and its neighbours', all of one length."""
+    """What the decoder reconstructs: a mix of a document's words and its neighbours'.
+
+    Args:
+        counts: [documents, words]. Of the words that are decoded.
+        neighbours: [documents, number]. From `find_neighbours`.
+
+    Returns:
+        [documents, words]. Each row sums to TARGET_LENGTH, unless there were no words to mix.
+    """
     shares = normalize(counts, "l1")
     blocks = []
     for first in range(0, len(neighbours), SAMPLE):
         rows = slice(first, first + SAMPLE)
-        theirs = normalize(_averaging(neighbours[rows], len(neighbours)) @ shares, "l1")
-        blocks.append(TARGET_LENGTH * _thin(normalize(OWN_SHARE * shares[rows] + (1 - OWN_SHARE) * theirs, "l1")))
+        neighbour_shares = normalize(_averaging(neighbours[rows], len(neighbours)) @ shares, "l1")
+        mixtures = normalize(OWN_SHARE * shares[rows] + (1 - OWN_SHARE) * neighbour_shares, "l1")
+        blocks.append(TARGET_LENGTH * _thin(mixtures))
     return sparse.csr_array(sparse.vstack(blocks, format="csr"))

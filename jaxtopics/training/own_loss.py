@@ -16,7 +16,14 @@ from jaxtopics.errors import require
 
 
 def loss_name(function: ntm.Auxiliary) -> str:
-    """What a saved model records of a function, a `partial` of one or a callable object."""
+    """What a saved model records of a loss.
+
+    Args:
+        function: A function, a `partial` of one or a callable object.
+
+    Returns:
+        The function's name, or that of the object's class.
+    """
     function = getattr(function, "func", function)
     return getattr(function, "__name__", type(function).__name__)
 
@@ -33,7 +40,7 @@ def _constants(jaxpr: Any) -> Iterator[Any]:
 @jax.tree_util.register_static
 @dataclass(frozen=True)
 class OwnLoss:
-    """Two are equal if they compile to the same program.
+    """A user's loss as a static argument. Two are equal if they compile to the same program.
 
     The same function can change, when a notebook sets a variable that it reads. It must then reuse neither the old
     compiled epoch nor the old snapshot.

@@ -26,7 +26,14 @@ class Nested(str):
 
 
 def as_cell(value: Any) -> str:
-    """A typed value from JSON, Parquet or a workbook, as text."""
+    """A typed value as text.
+
+    Args:
+        value: From JSON, Parquet or a workbook.
+
+    Returns:
+        Its text: ISO 8601 for a date or time, `Nested` for a list or an object, and blank for a missing value.
+    """
     if isinstance(value, dict | list):
         return Nested(
             json.dumps(value, ensure_ascii=False, default=lambda x: float(x) if isinstance(x, Decimal) else str(x))
@@ -39,19 +46,53 @@ def as_cell(value: Any) -> str:
 
 
 def fold(name: str) -> str:
+    """A name in the form in which names are compared.
+
+    Args:
+        name: A column's, or a question's wording.
+
+    Returns:
+        The name in lower case, with single spaces and none at the ends.
+    """
     return " ".join(name.casefold().split())
 
 
 def is_text_name(name: str, wanted: str | None) -> bool:
+    """Whether a name is the text column's.
+
+    Args:
+        name: A key, or a cell that may be in the header.
+        wanted: The column that the user named, or None for "text".
+
+    Returns:
+        True if the two differ at most in case and spacing.
+    """
     return fold(name) == fold(wanted or TEXT)
 
 
 def is_familiar(name: str) -> bool:
+    """Whether a name is one that text columns often have, such as "comment".
+
+    Args:
+        name: A key, or a cell that may be in the header.
+
+    Returns:
+        True if it is in FAMILIAR, in any case.
+    """
     return fold(name) in FAMILIAR
 
 
 def find_column(columns: Sequence[str], wanted: str, path: Path) -> str:
-    """The column of that name, in any case."""
+    """Look a column up by name. It is an error if there is none, or more than one.
+
+    Args:
+        columns: The table's names.
+        wanted: In any case, though an exact match wins.
+        path: The file, for messages.
+
+    Returns:
+        The name as the table spells it.
+    """
     found = [name for name in columns if name == wanted] or [name for name in columns if fold(name) == fold(wanted)]
     require(found, f"{path} has no column {wanted!r}. Its columns are: {', '.join(map(repr, columns))}.")
     require(
@@ -62,7 +103,17 @@ def find_column(columns: Sequence[str], wanted: str, path: Path) -> str:
 
 
 def choose_column(columns: Sequence[str], sample: Sequence[Row], wanted: str | None, path: Path) -> str:
-    """The column asked for; else the only one, the one called "text", or the one with by far the most prose."""
+    """Decide which column holds the text. It is an error if that is not clear.
+
+    Args:
+        columns: The table's names.
+        sample: Its first rows.
+        wanted: The column that the user named, if any.
+        path: The file, for messages.
+
+    Returns:
+        The column asked for; else the only one, the one called "text", or the one with by far the most prose.
+    """
     if wanted or any(is_text_name(name, None) for name in columns):
         return find_column(columns, wanted or TEXT, path)
 
@@ -72,10 +123,9 @@ def choose_column(columns: Sequence[str], sample: Sequence[Row], wanted: str | N
 
     best, *rest = sorted(columns, key=prose, reverse=True) or [""]
     starts_late = any(is_familiar(name) and not any(row.get(name) for row in sample) for name in rest)
+    has_rival = bool(rest) and prose(best) <= 3 * prose(rest[0])
     require(
-        columns
-        and not any(prose(best) <= 3 * prose(name) for name in rest[:1])
-        and (is_familiar(best) or not starts_late),
+        columns and not has_rival and (is_familiar(best) or not starts_late),
         f"Choose the text column of {path} with --text_column. Its columns are: {', '.join(map(repr, columns))}.",
     )
     logger.info("Reading the column %r of %s.", best, path)

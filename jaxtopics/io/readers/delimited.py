@@ -35,7 +35,8 @@ def _merit(rows: list[list[str]], wanted: str | None) -> tuple[bool, float, int]
         return named, 1 + regular, cells
     # A first line with no separator is a title only if the rest agree, and the separator is not prose's comma.
     header = next(row for row in rows[1:] or rows if len(row) == cells)
-    titled = (regular > 0.9 or agreeing >= len(rows) - 4 >= 3) and not any(cell[:1] == " " for cell in header)
+    rest_agree = regular > 0.9 or agreeing >= len(rows) - 4 >= 3
+    titled = rest_agree and not any(cell[:1] == " " for cell in header)
     return named, regular * (titled and not is_text_name(rows[0][0], wanted)), cells
 
 
@@ -82,7 +83,14 @@ def _numbered(lines: Iterable[str], path: Path, separator: str, dialect: dict) -
 
 
 def has_header(lines: list[str]) -> bool:
-    """Whether a text file is a table: with names between tabs, as Excel saves `.txt`, or a usual name among others."""
+    """Whether a text file is a table, and not a document on each line.
+
+    Args:
+        lines: Its first lines, of which there is at least one.
+
+    Returns:
+        True if it has names between tabs, as Excel saves `.txt`, or a usual name among others.
+    """
     rows = [line.rstrip("\r\n").split("\t") for line in lines]
     wide = [number for number, cells in enumerate(rows[:PREAMBLE]) if len(cells) > 2]
     first, *rest = rows[wide[0] :] if wide and len(rows[0]) == 1 else rows  # below any title
@@ -101,6 +109,15 @@ def has_header(lines: list[str]) -> bool:
 
 
 def delimited_rows(lines: Lines, options: Reading) -> Iterator[Row]:
+    """Read a table, working out its separator and its quoting.
+
+    Args:
+        lines: The file, which may be gone through more than once.
+        options: `text_column` helps to find the separator and the header, and `header` settles the latter.
+
+    Returns:
+        The rows below the header, read as they are asked for.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
     path, head, start = lines.path, list(islice(lines, 5 * SAMPLE)), 0
     if head and (declared := re.fullmatch(r'"?sep=(.)"?[\r\n]*', head[0])):  # Excel's own hint

@@ -10,7 +10,7 @@ import scipy
 
 from jaxtopics.io.readers.table import Table
 
-MIN_WORDS = 12
+MIN_WORDS = 12  # a bare summary line says too little to have a topic
 _SECTION = re.compile(r"\n[^\n]+\n[-=]{3,}\n")
 _MARKUP = re.compile(r":\w+:`[^`]*`|``[^`]*``|\[\w+\]_|%\(\w+\)s")
 _NOT_PROSE = re.compile(r"\s|>>>|\.\. |[-=+|*]")

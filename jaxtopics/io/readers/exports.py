@@ -58,19 +58,33 @@ def survey_header(rows: list[list[str]], wanted: str | None) -> tuple[list[str],
     blank = {fold(name.replace("_", " ")) for name, cell in below.items() if not cell.strip()}
     if "Open-Ended Response" in second or blank >= SURVEYMONKEY:
         # A question with several answers is named once, and each answer below it.
-        return [name or answer for name, answer in zip(header, second, strict=False)] + header[len(second) :], filled[
-            1
-        ] + 1
+        names = [name or answer for name, answer in zip(header, second, strict=False)]
+        return names + header[len(second) :], filled[1] + 1
     return header, 1
 
 
 def is_bibliography(head: list[str]) -> bool:
-    """Whether a text file starts as RIS or Web of Science's tagged format does."""
+    """Whether a text file starts as RIS or Web of Science's tagged format does.
+
+    Args:
+        head: Its first lines.
+
+    Returns:
+        True if a record starts near the top, and some line has the tag of a title, an author or an abstract.
+    """
     return any(map(RECORD_START.match, head[:12])) and any(re.match(r"(TI|T1|AU|A1|AB) ", line) for line in head)
 
 
 def bibliography_rows(lines: Iterable[str], path: Path) -> Iterator[Row]:
-    """A row for each record, whose text is its title and abstract."""
+    """Read RIS, or Web of Science's tagged format.
+
+    Args:
+        lines: The whole file.
+        path: Its name, for messages.
+
+    Yields:
+        A row for each record: the columns of BIBLIOGRAPHY, and a text that is its title and abstract.
+    """
     import rispy
 
     content = "".join(line.lstrip("\ufeff").rstrip("\r\n") + "\n" for line in lines)
@@ -93,14 +107,29 @@ def bibliography_rows(lines: Iterable[str], path: Path) -> Iterator[Row]:
 
 
 def is_chat(head: list[str]) -> bool:
-    """Whether a text file starts with a time, and most of its timed lines name a sender: WhatsApp's export."""
+    """Whether a text file is WhatsApp's export.
+
+    Args:
+        head: Its first lines.
+
+    Returns:
+        True if it starts with a time, and most of its timed lines name a sender.
+    """
     lines = [MESSAGE.match(line.rstrip("\r\n")) for line in head if line.strip()]
     senders = [bool(message["sender"]) for message in lines if message]
     return bool(lines and lines[0]) and 2 * sum(senders) > len(senders)
 
 
 def chat_rows(lines: Iterable[str], path: Path) -> Iterator[Row]:
-    """A row for each message. A line with no time goes on with the message above."""
+    """Read WhatsApp's export, less the app's own notices.
+
+    Args:
+        lines: The whole file. A line with no time goes on with the message above.
+        path: Its name, for the log.
+
+    Yields:
+        A row of `time`, `sender` and `text` for each message.
+    """
     messages: list[tuple[re.Match[str], list[str]]] = []
     for line in (line.rstrip("\r\n") for line in lines):
         if message := MESSAGE.match(line):

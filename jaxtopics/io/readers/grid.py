@@ -36,9 +36,17 @@ def _form(cell: str) -> tuple[bool, bool]:
 
 
 def named_rows(numbered: Iterator[tuple[int, list[str]]], path: Path, options: Reading) -> Iterator[Row]:
-    """Rows of cells, with their line numbers, as records under the header's names.
+    """Find the header, and put each later row's cells under its names.
 
     A row with no cell filled is spacing, not a document; but in a table of one column it is a blank document.
+
+    Args:
+        numbered: Each row's line number and cells, from the top of the file.
+        path: The file, for messages.
+        options: `header` and `text_column` say where the header is.
+
+    Yields:
+        A record for each row, with every column. Cells that a short row lacks are blank.
     """
     head = list(islice(numbered, SAMPLE))
     require(any(cell.strip() for _, cells in head for cell in cells), f"{path} has no rows.")
@@ -57,7 +65,9 @@ def named_rows(numbered: Iterator[tuple[int, list[str]]], path: Path, options: R
             continue
         if len(names) == 1:
             yield from (dict.fromkeys(names.values(), "") for _ in range(blanks))
-        blanks, skipped = 0, skipped + (blanks if len(names) > 1 else 0)
+        else:
+            skipped += blanks
+        blanks = 0
         if any(cell.strip() for index, cell in enumerate(cells) if index not in names):
             raise InputError(
                 f"Line {line} of {path} has more cells than its header. "

@@ -41,7 +41,15 @@ def _has_sentence(row: Sequence[str]) -> bool:
 
 
 def is_document(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Whether a first row looks like those below it: a sentence alone that asks nothing, or words beside a value."""
+    """Whether a first row looks like those below it, and so is no header.
+
+    Args:
+        first: Its cells.
+        below: The cells of the next rows.
+
+    Returns:
+        True for a sentence alone that asks nothing, or for words beside a value like those in its column.
+    """
     cells = _filled(first)
     if len(first) == 1 or all(len(_filled(row)) <= 1 for row in [first, *below]):
         return _has_sentence(first)
@@ -57,7 +65,8 @@ def _first_whole_row(sample: list[list[str]]) -> int:
     used = {index for index, times in uses.items() if 10 * times >= len(body)}
     for number, cells in enumerate(rows[:PREAMBLE]):
         unnamed = used - cells.keys()  # as a saved index is
-        if not cells or (len(cells) == 2 and [cell.endswith(":") for cell in cells.values()] == [True, False]):
+        is_label_and_value = [cell.endswith(":") for cell in cells.values()] == [True, False]
+        if not cells or is_label_and_value:
             continue
         if not unnamed or (
             rows[number + 1] and max(used) in cells and (len(unnamed) == 1 or max(unnamed) < min(cells))
@@ -94,7 +103,16 @@ def _find_header(sample: list[list[str]], wanted: str | None) -> int:
 def split_header(
     head: list[tuple[int, list[str]]], path: Path, options: Reading
 ) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The header's cells, and the rows below it."""
+    """Part the header from the data. It is an error if what should be the header reads like a document.
+
+    Args:
+        head: The first rows' line numbers and cells, not all blank.
+        path: The file, for messages.
+        options: `header` says whether the first row is the header. If it is None, `text_column` helps to find it.
+
+    Returns:
+        The header's cells, which are blank if there is none, and the rows of `head` below it.
+    """
     sample = [cells for _, cells in head]
     if options.header is False:
         return [""] * max(map(len, sample)), head

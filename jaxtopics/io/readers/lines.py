@@ -17,18 +17,31 @@ from jaxtopics.errors import InputError, require
 
 logger = logging.getLogger(__name__)
 
-MAX_LINE = 250_000_000  # characters
+MAX_LINE = 250_000_000  # characters, so that a file with no line breaks cannot fill the memory
 MAX_EXPANSION, SMALL = 200, 16_000_000  # text packs about 4 to 1; under SMALL bytes, any ratio is harmless
-BLOCK, SAMPLE_BYTES = 2**16, 16_000_000
+BLOCK = 2**16  # bytes that join the sample, or are passed over as ASCII, together
+SAMPLE_BYTES = 16_000_000  # bounds the time that detecting the encoding takes
 
 
 def suffix(path: Path) -> str:
-    """In lower case, and under any `.gz`."""
+    """The ending that tells a file's format.
+
+    Args:
+        path: It need not exist.
+
+    Returns:
+        The suffix in lower case, and under any `.gz`: ".csv" for "A.CSV.gz".
+    """
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def check_expansion(path: Path, unpacked: int) -> None:
-    """Refuse a packed file that has grown to `unpacked` bytes, if no real text would."""
+    """Refuse a packed file that has grown more than any real text would.
+
+    Args:
+        path: The file, whose size on disk is the measure.
+        unpacked: The bytes that it has given so far, or says that it holds.
+    """
     require(
         unpacked <= SMALL or unpacked <= MAX_EXPANSION * path.stat().st_size,
         f"{path} unpacks to over {MAX_EXPANSION} times its size, which is the limit. Pass it as plain text or CSV.",
@@ -36,7 +49,13 @@ def check_expansion(path: Path, unpacked: int) -> None:
 
 
 class Lines:
-    """A file's lines with their endings, which can be read again and again. `-` is standard input."""
+    """A file's lines with their endings, which can be read again and again.
+
+    Args:
+        path: A file, gzipped if it ends in `.gz`; a pipe; or `-` for standard input.
+        encoding: None to detect it.
+        max_line: A line of so many characters is an error.
+    """
 
     def __init__(self, path: Path, encoding: str | None = None, max_line: int = MAX_LINE) -> None:
         require(str(path) == "-" or path.exists(), f"There is no file {path}.")

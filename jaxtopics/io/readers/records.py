@@ -13,7 +13,7 @@ from jaxtopics.io.readers.columns import TEXT, Row, as_cell, is_familiar, is_tex
 from jaxtopics.io.readers.lines import Lines
 from jaxtopics.settings import Reading
 
-MAX_JSON = 10**9  # bytes
+MAX_JSON = 10**9  # bytes. One JSON value is parsed whole, in memory
 HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -38,10 +38,28 @@ def _parse(text: str, path: Path, line: int = 1) -> Any:
 
 
 def line_records(lines: Iterable[str], path: Path) -> Iterator[Row]:
+    """Parse JSON Lines.
+
+    Args:
+        lines: A JSON value on each. Blank ones are passed over.
+        path: The file, for messages.
+
+    Returns:
+        A row for each value, parsed as it is asked for. One that is no object goes in the column "text".
+    """
     return (_record(_parse(line.strip(), path, number)) for number, line in enumerate(lines, 1) if line.strip())
 
 
 def json_lines_rows(path: Path, options: Reading) -> Iterator[Row]:
+    """Read a JSON Lines file.
+
+    Args:
+        path: The file, gzipped or not.
+        options: Only `encoding` is used.
+
+    Returns:
+        The rows, as from `line_records`.
+    """
     return line_records(Lines(path, options.encoding), path)
 
 
@@ -80,6 +98,15 @@ def _unwrap(content: dict, wanted: str | None) -> list | None:
 
 
 def json_rows(path: Path, options: Reading) -> Iterator[Row]:
+    """Read a JSON file whole, unless it proves to be JSON Lines.
+
+    Args:
+        path: A list of records or strings, alone or under one key; one record; or a mapping of columns.
+        options: `encoding`, and `text_column`, by which a single record is recognised.
+
+    Returns:
+        A row for each document.
+    """
     lines = Lines(path, options.encoding, max_line=MAX_JSON)
     require(lines.size < MAX_JSON, f"{path} is over the limit of 1 GB for one JSON value. Save it as .jsonl.")
     opening = [line.strip() for line in islice(filter(str.strip, lines), 2)]
@@ -92,7 +119,15 @@ def json_rows(path: Path, options: Reading) -> Iterator[Row]:
 
 
 def parquet_rows(path: Path, options: Reading) -> Iterator[Row]:
-    """A file, or a folder of them as Spark writes."""
+    """Read Parquet, a batch at a time.
+
+    Args:
+        path: A file, or a folder of them as Spark writes.
+        options: Unused: every reader takes them.
+
+    Yields:
+        The rows, with a further column for each `key=value` folder above their file.
+    """
     from pyarrow import ArrowException, dataset
 
     try:

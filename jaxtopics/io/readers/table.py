@@ -64,18 +64,34 @@ READERS: dict[str, Callable[[Path, Reading], Iterator[Row]]] = {
 
 
 def is_table(path: Path) -> bool:
+    """Whether a file's name promises a table.
+
+    Args:
+        path: It is not opened.
+
+    Returns:
+        True if its suffix is in READERS and it is not hidden.
+    """
     return suffix(path) in READERS and not path.name.startswith(".")
 
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` can be read once. `columns` are those of its first rows: later JSON records may add more."""
+    """An open input. `rows` can be read once. `columns` are those of its first rows: later JSON may add more."""
 
     columns: list[str]
     text_column: str
     rows: Iterator[Row]
 
     def text(self, row: Row) -> str:
+        """A row's document. It is an error if that is a list or an object.
+
+        Args:
+            row: One of `rows`.
+
+        Returns:
+            Its cell in the text column, or a blank if it has none.
+        """
         cell = row.get(self.text_column, "")
         if isinstance(cell, Nested):
             raise InputError(
@@ -85,9 +101,18 @@ class Table:
         return cell
 
     def texts(self) -> Iterator[str]:
+        """Each row's document. Reading them uses up `rows`."""
         return map(self.text, self.rows)
 
     def cells(self, row: Row) -> list[str]:
+        """A row's cells, to copy to an output. It is an error if it has a key that `columns` lacks.
+
+        Args:
+            row: One of `rows`.
+
+        Returns:
+            A cell for each of `columns`, blank where the row has none.
+        """
         late = row.keys() - set(self.columns)
         require(
             not late,
@@ -97,13 +122,23 @@ class Table:
 
 
 def read_table(path: str | Path, options: Reading | None = None) -> Table:
-    """Open a file, a folder of text files, or `-` for standard input, and find its text column."""
+    """Open an input, and find its text column.
+
+    Args:
+        path: A file, a folder of text files, or `-` for standard input.
+        options: What the user says of it. The rest is detected.
+
+    Returns:
+        The table, with at least one row.
+    """
     path, options = Path(path), options or Reading()
     require(str(path) == "-" or path.exists(), f"There is no file or folder {path}.")
     kind = f".{options.format}" if options.format else suffix(path)
     require(kind not in OTHER_FORMATS, f"jaxtopics does not read {kind} files. Save {path} as text, CSV or XLSX.")
     reader = READERS.get(kind, _text_file)
-    rows = (_folder if path.is_dir() and reader is not parquet_rows else reader)(path, options)
+    if path.is_dir() and reader is not parquet_rows:
+        reader = _folder
+    rows = reader(path, options)
     head = list(islice(rows, SAMPLE))
     require(head, f"{path} has no rows.")
     columns = list(dict.fromkeys(chain(*head)))

@@ -13,6 +13,7 @@ from jaxtopics.io.readers.table import is_table, read_table
 from jaxtopics.settings import Reading
 
 GUARDED = ("'=", "'+", "'-", "'@")  # how we write a cell that starts like a formula
+_TOPIC_NUMBER = re.compile(r"(?i)topic|(topic)?[ #]*-?\d+([:.]|: .*)?")
 
 
 def _has_words_column(path: Path) -> bool:
@@ -32,7 +33,14 @@ def _words(line: str) -> list[str]:
 
 
 def read_topics(path: Path) -> list[list[str]]:
-    """A table's `words` column, or else a line for each topic."""
+    """Read the word lists of any model's topics.
+
+    Args:
+        path: A table with a column `words`, or else a file with a line for each topic.
+
+    Returns:
+        Each topic's words, in the file's order. A table's row with no words gives an empty list.
+    """
     if _has_words_column(path):
         cells = read_table(path, Reading(text_column="words")).texts()
         lines = [cell[1:] if cell.startswith(GUARDED) else cell for cell in cells]
@@ -41,9 +49,9 @@ def read_topics(path: Path) -> list[list[str]]:
     topics = list(map(_words, lines))  # a table's row with no words is a topic too
     worded = list(filter(None, topics))
     require(any(len(topic) > 1 for topic in topics), f"{path} has no topics. Give each topic's words on a line.")
+    is_numbered = len(worded) >= 3 and all(_TOPIC_NUMBER.fullmatch(words[0]) for words in worded[1:])
     require(
-        len(worded) < 3
-        or not all(re.fullmatch(r"(?i)topic|(topic)?[ #]*-?\d+([:.]|: .*)?", own[0]) for own in worded[1:]),
+        not is_numbered,
         f"The lines of {path} start with the topics' numbers. Give words alone, or a table with a column 'words'.",
     )
     return topics

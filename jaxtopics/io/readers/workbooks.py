@@ -17,7 +17,7 @@ from jaxtopics.settings import Reading
 logger = logging.getLogger(__name__)
 
 Sheet = list[list]
-NOTE_CELLS = 5
+NOTE_CELLS = 5  # a sheet with no more may be only a title, a date and a source
 
 
 def _with_documents(sheets: dict[str, Sheet], wanted: str | None) -> list[str]:
@@ -42,6 +42,15 @@ def _with_documents(sheets: dict[str, Sheet], wanted: str | None) -> list[str]:
 
 
 def workbook_rows(path: Path, options: Reading) -> Iterator[Row]:
+    """Read one sheet of a workbook. It is an error if several could hold the documents.
+
+    Args:
+        path: An XLSX, XLSM, XLS or ODS file.
+        options: `sheet` chooses the sheet. Without it, the one visible sheet that has documents is read.
+
+    Returns:
+        The rows below the header, with their values as text.
+    """
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     is_xlsx = path.suffix.lower() in (".xlsx", ".xlsm") and zipfile.is_zipfile(path)

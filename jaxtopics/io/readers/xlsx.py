@@ -9,13 +9,17 @@ from jaxtopics.errors import require
 from jaxtopics.io.readers.lines import check_expansion
 
 EMPTY_CELLS = 5_000_000  # calamine holds every one between A1 and the last that is filled
-EMPTY_SHARE = 0.95
+EMPTY_SHARE = 0.95  # of a sheet's area. More empty cells are allowed up to this, so that a large table may have gaps
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>/]*><(?!/)')
 ZEROS = r"0[-0 \\]*0"  # a format such as 00000 or 000\-00\-0000
 
 
 def check_extent(path: Path) -> None:
-    """Refuse a workbook that would fill the memory with nothing."""
+    """Refuse a workbook that would fill the memory with nothing.
+
+    Args:
+        path: An XLSX file. Every sheet is checked, whichever is to be read.
+    """
     with zipfile.ZipFile(path) as archive:
         check_expansion(path, sum(member.file_size for member in archive.infolist()))
         for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
@@ -27,7 +31,8 @@ def check_extent(path: Path) -> None:
                     filled, height = filled + len(cells), int(cells[-1][1]) if cells else height
                     columns.update(column for column, _ in cells)
             last = max(columns, key=lambda letters: (len(letters), letters), default=b"").decode()
-            area = height * sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(last)))
+            width = sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(last)))  # A is 1
+            area = height * width
             require(
                 area - filled <= max(EMPTY_CELLS, EMPTY_SHARE * area),
                 f"A sheet of {path} is nearly empty, yet reaches row {height:,} and column {last}. "
@@ -36,7 +41,15 @@ def check_extent(path: Path) -> None:
 
 
 def zero_padded(path: Path, sheet: str) -> Iterator[tuple[int, int, str]]:
-    """The row, the column and the text of each whole number that its format shows with leading zeros."""
+    """Find the whole numbers that their format shows with leading zeros, such as postcodes.
+
+    Args:
+        path: An XLSX file. Its cells are read only if it has such a format.
+        sheet: The sheet's name.
+
+    Yields:
+        Each one's row and column, from 0, and its text as Excel shows it.
+    """
     with zipfile.ZipFile(path) as archive:
         styles = archive.read("xl/styles.xml") if "xl/styles.xml" in archive.namelist() else b""
     if not re.search(f'formatCode="{ZEROS}"'.encode(), styles):
