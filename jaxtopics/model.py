@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -14,15 +14,19 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import InputTags, Tags
 
-from jaxtopics import ntm, report
-from jaxtopics.corpus.private import has_control
+from jaxtopics import frames, ntm, pipeline
 from jaxtopics.errors import InputError, require
-from jaxtopics.fitting.result import Result
-from jaxtopics.fitting.saving import load_result, save_result
-from jaxtopics.fitting.typical import KEPT, typical_rows
-from jaxtopics.fitting.weighing import weigh
 from jaxtopics.io import storage
+from jaxtopics.io.readers import find_column
+from jaxtopics.report.page import topics_table
+from jaxtopics.report.source import Source
+from jaxtopics.result import Result
+from jaxtopics.saved import folder
+from jaxtopics.saved.kept import Texts
 from jaxtopics.settings import Settings
+from jaxtopics.topics.assignment import assign
+from jaxtopics.topics.examples import Example, find_examples
+from jaxtopics.topics.requests import Edits
 
 logger = logging.getLogger(__name__)
 
@@ -44,18 +48,56 @@ def _texts_by_keyword(estimator: T) -> T:
 class TopicModel(TransformerMixin, BaseEstimator):
     """Finds a collection's topics with a neural topic model and the diversity-aware coherence loss.
 
-    The arguments are the flags of `jaxtopics fit`; one left as None comes from the preset. By default the model
-    is the consensus of several seeds. With `preset="paper"` it is the first seed. `seeds_` has each seed's own.
-
-    `auxiliary` alone is no flag. It is a loss of your own, from beta as [topics, words] to a scalar, which is added to
-    that of `loss` and multiplied with it by `lambda_a` and the warm-up. A saved model keeps only its name.
+    By default the model is the consensus of several seeds. With `preset="paper"` it is the first seed. `seeds_` has
+    each seed's own. The arguments are the flags of `jaxtopics fit`, and one left as None comes from the preset.
 
     >>> model = TopicModel(num_topics=20).fit(texts)  # doctest: +SKIP
-    >>> model.topics_frame()  # doctest: +SKIP
+    >>> model.merge([3, 7]).drop(5).rename({0: "Billing"}).topics_frame()  # doctest: +SKIP
+
+    Args:
+        num_topics: How many topics, or `auto` to choose.
+        num_seeds: How many seeds to train.
+        seed: The first seed; the others follow it.
+        preset: `default`, or `paper` for the published setting.
+        model: `prodlda` reads counts, `zeroshot` embeddings, and `combined` both.
+        loss: `none`, `coherence` (W_C) or `diverse` (W_D).
+        auxiliary: A loss of your own, from beta as [topics, words] to a scalar. It is added to that of `loss`, and
+            multiplied with it by `lambda_a` and the warm-up. It is no flag, and a saved model keeps only its name.
+        epochs: Passes over the corpus; by default, set by its size.
+        batch_size: The most documents in a batch.
+        lambda_a: Multiplies Eq. 5 as printed.
+        lambda_d: Above 0.5, trades coherence for diversity.
+        warmup_epochs: Over which `lambda_a` rises from 0; by default half.
+        loss_top_n: How many of each topic's words the loss looks at.
+        learning_rate: Adam's.
+        hidden_sizes: The encoder's layers.
+        dropout: The dropout rate.
+        alpha: The Dirichlet that the learned prior starts from.
+        pretokenized: Split on white space, keep every token and join no phrases.
+        stop_words: Words and phrases to leave out besides ours.
+        min_df: Leave out words in fewer documents: a count, or a share.
+        max_df: And words in more.
+        vocabulary_size: Keep only this many of the commonest words.
+        counting: How windows are counted for NPMI: `exact` or `gensim`.
+        encoder: The sentence encoder: a hub name or a folder.
+        max_tokens: How much of a text it reads.
+        cache: Whether embeddings may be kept on disk.
+        phrases: Join pairs of words that keep together into one term.
+        one_form: Show only one form of each word in a topic.
+        skip_boilerplate: Leave signatures and templates out of topics' words and names.
+        limit_repeats: Learn from only some copies of a text that very many rows repeat.
+        scale_embeddings: Centre the embeddings, and give them one size.
+        guidance: Lean each document to its cluster, and decode its neighbours' words too.
+        trim_decoder: Decode only the commoner words.
+        adam_beta1: The decay of Adam's momentum.
+        consensus: Average the seeds. Without it, the model is the first seed.
+        topic_words: Rank a topic's words by `salience` in its documents, or by `beta`.
+        topic_names: Name topics by `phrases` from the labeler, or by their `words`.
     """
 
     auxiliary: ntm.Auxiliary | None
-    _typical: pd.DataFrame | None
+    _texts: Texts | None  # those fitted, or read from `_folder`. They are in memory only
+    _folder: Path | None  # that the model was loaded from, if it has texts
 
     def __init__(
         self,
@@ -86,10 +128,21 @@ class TopicModel(TransformerMixin, BaseEstimator):
         encoder: str | Path | None = None,
         max_tokens: int | None = None,
         cache: bool = Settings.cache,
+        phrases: bool | None = None,
+        one_form: bool | None = None,
+        skip_boilerplate: bool | None = None,
+        limit_repeats: bool | None = None,
+        scale_embeddings: bool | None = None,
+        guidance: bool | None = None,
+        trim_decoder: bool | None = None,
+        adam_beta1: float | None = None,
+        consensus: bool | None = None,
+        topic_words: str | None = None,
+        topic_names: str | None = None,
     ) -> None:
-        given = dict(locals())
+        arguments = dict(locals())
         for name in self._get_param_names():
-            setattr(self, name, given[name])
+            setattr(self, name, arguments[name])
 
     def fit(self, texts: Any, y: Any = None, *, embeddings: Any = None, resume_dir: str | Path | None = None) -> Self:
         """Find the topics of `texts`.
@@ -99,6 +152,9 @@ class TopicModel(TransformerMixin, BaseEstimator):
             y: Not used.
             embeddings: An array or `.npy` file with a row for each text. By default the model embeds them itself.
             resume_dir: A folder for snapshots. After an interruption, the same call goes on from the latest.
+
+        Returns:
+            The model.
         """
         self.fit_transform(texts, embeddings=embeddings, resume_dir=resume_dir)
         return self
@@ -114,23 +170,28 @@ class TopicModel(TransformerMixin, BaseEstimator):
     ) -> Float[np.ndarray, "documents topics"]:
         """`fit`, and return what `transform` would for the same texts.
 
-        `keep_snapshot` leaves the latest in `resume_dir`, for a caller that may yet fail to save the model.
-        """
-        from jaxtopics.fitting.pipeline import fit_topics  # a model that only transforms never loads it
+        Args:
+            texts: As for `fit`.
+            y: Not used.
+            embeddings: As for `fit`.
+            resume_dir: As for `fit`.
+            keep_snapshot: Leave the latest in `resume_dir`, for a caller that may yet fail to save the model.
 
+        Returns:
+            [documents, topics]. Each text's weights.
+        """
         arguments = self.get_params(deep=False)
         del arguments["auxiliary"]
         settings = Settings.resolve(**arguments)
         self._check_auxiliary(settings)
         resume_dir = None if resume_dir is None else Path(resume_dir)
-        result, weighed, typical = fit_topics(texts, embeddings, settings, resume_dir, self.auxiliary)
+        result, inferred = pipeline.fit(texts, embeddings, settings, resume_dir, self.auxiliary)
         if resume_dir and not keep_snapshot:
             storage.discard(resume_dir)
-        self._adopt(
-            result, {name: None if value is None else getattr(settings, name) for name, value in arguments.items()}
-        )
-        self._typical = _typical_frame(typical, weighed.texts, weighed.weights)
-        return weighed.weights
+        plain = {name: None if value is None else getattr(settings, name) for name, value in arguments.items()}
+        self._adopt(replace(result, arguments=plain))
+        self._texts = Texts(Source.of_texts(inferred.documents.texts), inferred)
+        return inferred.weights.copy()
 
     def _check_auxiliary(self, settings: Settings) -> None:
         if self.auxiliary is None:
@@ -138,15 +199,14 @@ class TopicModel(TransformerMixin, BaseEstimator):
                 logger.warning("This fit lacks the last one's loss, %s. To keep it, set_params(auxiliary=).", earlier)
             return
         require(callable(self.auxiliary), f"auxiliary must be a function of beta, not {self.auxiliary!r}.")
-        if not settings.paper:
+        if settings.topic_words != "beta":
             logger.warning(
                 "The default preset takes a topic's words from its documents, so a loss on beta moves them only "
-                'through the weights. With preset="paper" the words are beta\'s own.'
+                'through the weights. With topic_words="beta" or preset="paper" the words are beta\'s own.'
             )
 
-    def _adopt(self, result: Result, arguments: dict) -> Self:
-        self.result_, self._arguments = result, arguments
-        self._typical = None
+    def _adopt(self, result: Result, source_folder: Path | None = None) -> Self:
+        self.result_, self._texts, self._folder = result, None, source_folder
         self._seeds: list[TopicModel] = []
         return self
 
@@ -156,108 +216,272 @@ class TopicModel(TransformerMixin, BaseEstimator):
             raise NotFittedError("This TopicModel is not fitted yet. Call fit, or TopicModel.load.")
         return self.result_
 
+    def _find_texts(self, source: Source | None, embeddings: Any, to_split: bool = False) -> Texts | None:
+        """The caller's texts, or else those at hand, as the networks read them."""
+        result = self._result
+        if source is None and self._texts is None and self._folder:
+            self._texts = folder.open_texts(self._folder, result, embeddings)
+        if source and not (self._texts and source.texts == self._texts.source.texts and embeddings is None):
+            return Texts(source, pipeline.infer(result, source.texts, embeddings))
+        if self._texts and (to_split or result.topics.splits):
+            self._texts = self._texts._replace(inferred=pipeline.embedded(result, self._texts.inferred, embeddings))
+        return self._texts and Texts(source or self._texts.source, self._texts.inferred)
+
+    def _require_texts(self, texts: Any, embeddings: Any, text_column: str | None = None) -> Texts:
+        found = self._find_texts(None if texts is None else frames.as_source(texts, text_column), embeddings)
+        if found is None:
+            raise InputError("Pass texts=: a saved model holds none. The folder that fit or report wrote does.")
+        return found
+
     def transform(self, texts: Any, *, embeddings: Any = None) -> Float[np.ndarray, "documents topics"]:
-        """Each text's topic weights, which sum to 1; or zeros, for a row with no usable text."""
-        return weigh(texts, embeddings, self._result).weights
+        """Weigh the topics in some texts. After an edit, `assign` gives a text's topic; its largest weight may not.
+
+        Args:
+            texts: The documents, in any ordered collection.
+            embeddings: An array or `.npy` file with a row for each. By default the model embeds them itself.
+
+        Returns:
+            [documents, topics], in the order of `topics_frame()`. A row sums to 1, or is zeros if it is not usable.
+        """
+        return pipeline.transform(self._result, texts, embeddings).weights
+
+    def assign(self, texts: Any = None, *, embeddings: Any = None, text_column: str | None = None) -> pd.DataFrame:
+        """Give each text its topic and status.
+
+        Args:
+            texts: The documents, or a frame that has them. By default, those that the model has at hand.
+            embeddings: As for `transform`.
+            text_column: A frame's. By default it is found as in a file.
+
+        Returns:
+            The rows of documents.csv.
+        """
+        source, inferred = self._require_texts(texts, embeddings, text_column)
+        return frames.documents_frame(self.result_.topics, assign(self.result_.topics, inferred), source)
 
     def top_words(self, n: int = 10) -> list[list[str]]:
-        """Each topic's `n` best words; fewer for a topic of one-word answers, and none for one of non-answers."""
-        return self._result.vocabulary.top_words(self.components_, n)
+        """List each topic's best words.
+
+        Args:
+            n: How many. A topic of one-word answers has fewer, and one of non-answers none.
+
+        Returns:
+            A list for each topic, best first.
+        """
+        return self._result.featurizer.vocabulary.top_words(self.components_, n)
 
     @property
     def components_(self) -> Float[np.ndarray, "topics words"]:
-        """The scores that rank each topic's words. With the paper preset they are beta."""
+        """The scores that rank each topic's words. With the paper preset they are beta, until a topic is edited."""
         return self._result.topics.word_scores
 
     @property
     def vocabulary_(self) -> list[str]:
-        return self._result.vocabulary.words
+        """The terms, commonest first."""
+        return self._result.featurizer.vocabulary.words
 
     @property
     def names_(self) -> list[str]:
-        return list(self._result.topics.names)
+        """Each topic's name, in the order of `topics_frame()`."""
+        return self._result.topics.names
 
     @property
     def seeds_(self) -> list["TopicModel"]:
-        """Each seed's own model, with its topics in its own order."""
+        """Each seed's own model, with its topics in its own order. An edit of this model changes none of them."""
         result = self._result
         if not self._seeds:
-            arguments: list[dict] = [self._arguments | {"seed": seed, "num_seeds": 1} for seed in result.seeds]
-            self._seeds = [
-                TopicModel(**own, auxiliary=self.auxiliary)._adopt(result.seed_alone(index), own)
-                for index, own in enumerate(arguments)
-            ]
+            alone = map(result.seed_alone, range(len(result.seed_topics)))
+            self._seeds = [TopicModel(**seed.arguments, auxiliary=self.auxiliary)._adopt(seed) for seed in alone]
         return self._seeds
 
     @property
     def metrics_(self) -> dict:
         """Settings, versions, scores for the result and for each seed, and seconds for each stage."""
-        result = self._result
-        return {
-            "settings": asdict(result.settings),
-            "num_topics": len(self.names_),
-            "vocabulary_size": len(self.vocabulary_),
-            "languages": result.vocabulary.languages,
-            "encoder": result.encoder and result.encoder.name,
-            "scores": result.topics.scores,
-            "seeds": [
-                {"seed": seed, **topics.scores, "loss": float(network.losses[-1])}
-                for seed, topics, network in zip(result.seeds, result.seed_topics, result.networks, strict=True)
-            ],
-            **result.record,
-        }
+        return self._result.metrics()
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Name the columns of `transform`, for scikit-learn.
+
+        Args:
+            input_features: Not used.
+
+        Returns:
+            The topics' names.
+        """
         return np.array(self.names_, object)
 
     def topics_frame(self) -> pd.DataFrame:
-        """A row for each topic: `topic`, `name`, `share`, `npmi`, `stability` and its ten `words`."""
-        topics = self._result.topics
-        columns = {"name": topics.names, "share": topics.shares, "npmi": topics.npmi, "stability": topics.stability}
-        words = [" ".join(shown) for shown in self.top_words()]
-        return pd.DataFrame({"topic": range(len(words)), **columns, "words": words})
+        """A row for each topic: `topic`, `name`, `share`, `npmi`, `stability`, its ten `words` and its `documents`."""
+        return pd.DataFrame(self._result.topic_records())
 
     def typical_documents(self, n: int = 3, texts: Any = None, *, embeddings: Any = None) -> pd.DataFrame:
-        """The `n` most typical of `texts` for each topic: `topic`, `row`, `weight` and `text`.
+        """Find the texts that show each topic best.
 
-        Straight after `fit`, and for `n` up to 20, `texts` defaults to those fitted. A saved model holds no text.
+        Args:
+            n: The most for a topic.
+            texts: To choose among. By default, those that the model has at hand.
+            embeddings: As for `transform`.
+
+        Returns:
+            A row for each: `topic`, `row`, `weight` and `text`.
         """
-        result = self._result
-        if texts is None:
-            if self._typical is None or n > KEPT:
-                raise InputError(f"Pass texts=: a model keeps {KEPT} for each topic after fit, and saves none.")
-            return self._typical.groupby("topic").head(n).reset_index(drop=True)
-        weighed = weigh(texts, embeddings, result)
-        return _typical_frame(typical_rows(*weighed, self.components_, n), weighed.texts, weighed.weights)
+        inferred, topics = self._require_texts(texts, embeddings).inferred, self.result_.topics
+        examples = find_examples(topics, inferred.documents, assign(topics, inferred), n)
+        return pd.DataFrame([example for listed in examples for example in listed], columns=Example._fields)
+
+    def _edit(self, edits: Edits, texts: Any = None, embeddings: Any = None) -> Self:
+        edits, found = edits.checked(self._result.topics), None
+        if edits.splits or (self.result_.topics.pairs is None and (edits.merges or edits.num_topics)):
+            found = self._find_texts(None if texts is None else frames.as_source(texts), embeddings, bool(edits.splits))
+        self.result_ = pipeline.edit(self.result_, edits, found.inferred if found else None)
+        return self
+
+    def edit(
+        self,
+        *,
+        merge: Any = (),
+        split: Any = (),
+        drop: Any = (),
+        num_topics: int | None = None,
+        table: Any = None,
+        texts: Any = None,
+        embeddings: Any = None,
+    ) -> Self:
+        """Make several edits at once, as `jaxtopics edit` does. If any is refused, nothing changes.
+
+        Args:
+            merge: Topics to make one, such as `[3, 7]`; or several such lists. Numbers are those before the edit.
+            split: A topic to split in two, or several.
+            drop: A topic to drop, or several.
+            num_topics: To reduce to, after the rest.
+            table: A file or a frame with `topic` and `name`, or names by topic. Equal names merge, and a blank drops.
+            texts: For a split. By default, those that the model has at hand.
+            embeddings: Theirs, as for `transform`.
+
+        Returns:
+            The model, changed in place.
+        """
+        edits = Edits({}, frames.as_merges(merge), frames.as_numbers(drop), frames.as_numbers(split), num_topics)
+        return self._edit(edits.with_table(frames.as_name_table(table), self._result.topics), texts, embeddings)
 
     def rename(self, names: Mapping[int, str]) -> Self:
-        """Give some topics new names, which `save` keeps."""
-        renamed = dict(enumerate(self.names_))
+        """Give some topics names of your own, which no later edit replaces with ours.
+
+        Args:
+            names: By topic.
+
+        Returns:
+            The model, changed in place.
+        """
         require(isinstance(names, Mapping), "Pass the names by topic, as in {0: 'Sport'}.")
-        require(names.keys() <= renamed.keys(), f"Topics are numbered from 0 to {len(renamed) - 1}.")
-        require(all(isinstance(name, str) and name.strip() for name in names.values()), "A name must be some text.")
-        require(not any(map(has_control, names.values())), "A name must be one line, with no control characters.")
-        renamed.update(names)
-        self.result_ = replace(self.result_, topics=replace(self.result_.topics, names=list(renamed.values())))
+        return self._edit(Edits(names))
+
+    def merge(self, *topics: Any, texts: Any = None, embeddings: Any = None) -> Self:
+        """Make some topics one, under the lowest of their numbers.
+
+        Args:
+            *topics: Such as `[3, 7]`; or several such lists.
+            texts: Only a seed's own model, or one from 0.2.0, needs them, and only for the new topic's NPMI.
+            embeddings: Theirs, as for `transform`.
+
+        Returns:
+            The model, changed in place.
+        """
+        return self.edit(merge=topics[0] if len(topics) == 1 else topics, texts=texts, embeddings=embeddings)
+
+    def split(self, topic: Any, texts: Any = None, *, embeddings: Any = None) -> Self:
+        """Split a topic in two. The larger part keeps its number, and the other takes a new one.
+
+        Args:
+            topic: Its number; or a list, to split several.
+            texts: To find the parts in. By default, those that the model has at hand.
+            embeddings: Theirs, as for `transform`.
+
+        Returns:
+            The model, changed in place.
+        """
+        return self.edit(split=topic, texts=texts, embeddings=embeddings)
+
+    def drop(self, *topics: Any) -> Self:
+        """Take some topics away. Their documents become `unclear`.
+
+        Args:
+            *topics: Their numbers, or a list of them.
+
+        Returns:
+            The model, changed in place.
+        """
+        return self.edit(drop=topics)
+
+    def reduce(self, num_topics: int, *, texts: Any = None, embeddings: Any = None) -> Self:
+        """Merge the nearest topics, the small ones first.
+
+        Args:
+            num_topics: How many are to be left.
+            texts: As for `merge`.
+            embeddings: Theirs, as for `transform`.
+
+        Returns:
+            The model, changed in place.
+        """
+        return self.edit(num_topics=num_topics, texts=texts, embeddings=embeddings)
+
+    def reset(self) -> Self:
+        """Forget every edit and name, and return the model as it was fitted."""
+        return self._edit(Edits(reset=True))
+
+    def report(
+        self,
+        path: str | Path,
+        texts: Any = None,
+        *,
+        embeddings: Any = None,
+        text_column: str | None = None,
+        group_by: str | None = None,
+        title: str | None = None,
+    ) -> Self:
+        """Write the whole folder that `jaxtopics fit` writes: the model, the tables and the page.
+
+        Args:
+            path: The folder. A file in the way that is not as jaxtopics wrote it is first copied to a backup.
+            texts: The documents, or a frame whose other columns go into documents.csv. By default, those at hand.
+            embeddings: As for `transform`.
+            text_column: A frame's. By default it is found as in a file.
+            group_by: A column to break the shares down by.
+            title: What the page calls the texts.
+
+        Returns:
+            The model.
+        """
+        source, inferred = self._require_texts(texts, embeddings, text_column)
+        require(inferred.documents.usable.any(), "There is no text to report on: every document is blank.")
+        group_by = find_column(list(source.columns), group_by, frames.WHERE) if group_by else source.group_by
+        source = source._replace(group_by=group_by, title=title or source.title)
+        folder.write_folder(Path(path).expanduser(), self.result_, Texts(source, inferred))
         return self
 
     def save(self, path: str | Path) -> None:
-        """Save every seed to a folder, atomically. Files there that jaxtopics did not write are left alone."""
-        save_result(Path(path).expanduser(), self._result, self._arguments)
+        """Save every seed and every edit, atomically. Files that jaxtopics did not write are left alone.
+
+        Args:
+            path: A folder for the model. If it is the one that this fit's tables are in, they are written again too.
+        """
+        folder.save(Path(path).expanduser(), self._result, self._texts)
 
     @classmethod
     def load(cls, path: str | Path, encoder: str | Path | None = None) -> Self:
         """Open a saved model. This never runs code from it.
 
         Args:
-            path: The model's folder, or the one that `jaxtopics fit` wrote.
+            path: The model's folder; or the one that `jaxtopics fit` wrote, whose texts it then has at hand.
             encoder: Where its encoder is now: a folder or a hub name. The weights must be those it was fitted with.
 
         Returns:
             The fitted model.
         """
-        result, arguments = load_result(Path(path).expanduser(), encoder)
-        return cls(**arguments)._adopt(result, arguments)
+        path = Path(path).expanduser().absolute()
+        result = folder.open_model(path, encoder)
+        return cls(**result.arguments)._adopt(result, path if folder.results_folder(path) == path else None)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -267,15 +491,10 @@ class TopicModel(TransformerMixin, BaseEstimator):
     def __getstate__(self) -> dict:
         """A pickle, like a saved model, holds no document."""
         state = dict(super().__getstate__())
-        return state | {"_typical": None} if "_typical" in state else state
+        return state | {"_texts": None, "_folder": None} if "_texts" in state else state
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         """In a notebook a fitted model shows its topics."""
         if "result_" not in vars(self):
             return super()._repr_mimebundle_(**options)
-        return {"text/plain": repr(self), "text/html": report.topics_table(self.topics_frame())}
-
-
-def _typical_frame(typical: list[list[int]], texts: list[str], weights: np.ndarray) -> pd.DataFrame:
-    rows = [(topic, row, weights[row, topic], texts[row]) for topic, own in enumerate(typical) for row in own]
-    return pd.DataFrame(rows, columns=["topic", "row", "weight", "text"])
+        return {"text/plain": repr(self), "text/html": topics_table(self.result_.topic_records())}

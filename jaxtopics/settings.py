@@ -2,18 +2,57 @@
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from numbers import Integral, Real
 from os import PathLike, fspath
 from os.path import expanduser
-from typing import Any
+from typing import Any, NamedTuple
 
 from jaxtopics.errors import require
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+PAPER_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 MAX_TOKENS = 512
 MAX_TOPICS, MAX_SEED_TOPICS, MAX_VOCABULARY = 1_000, 50_000, 200_000
+
+
+class Preset(NamedTuple):
+    """Values for settings. No code asks which preset is in use."""
+
+    settings: dict[str, Any]  # where they differ from the defaults
+    vocabulary_size: int  # for raw text; --pretokenized has no limit of its own
+    english_encoder: str  # these two run only if the user brings no embeddings
+    other_encoder: str
+
+
+PAPER_STAGES = {
+    "phrases": False,
+    "one_form": False,
+    "skip_boilerplate": False,
+    "limit_repeats": False,
+    "scale_embeddings": False,
+    "guidance": False,
+    "trim_decoder": False,
+    "adam_beta1": 0.99,
+    "consensus": False,
+    "topic_words": "beta",
+    "topic_names": "words",
+}
+PAPER_TRAINING = {
+    "num_seeds": 1,
+    "epochs": 100,
+    "batch_size": 64,
+    "lambda_a": 40_000.0,
+    "lambda_d": 0.7,
+    "learning_rate": 0.002,
+    "counting": "gensim",
+    "max_tokens": 128,
+}
+PRESETS = {
+    "default": Preset({}, 10_000, ENGLISH_ENCODER, MULTILINGUAL_ENCODER),
+    "paper": Preset(PAPER_STAGES | PAPER_TRAINING, 2000, PAPER_ENCODER, PAPER_ENCODER),
+}
 
 
 @dataclass(frozen=True)
@@ -27,19 +66,54 @@ class Kind:
 
 
 def whole(low: int, high: int = 10**9) -> Kind:
+    """Whole numbers in a range.
+
+    Args:
+        low: The least.
+        high: The most.
+
+    Returns:
+        The kind.
+    """
     bounds = f"of {low} or more" if high == 10**9 else f"from {low} to {high:,}"
     return Kind(f"a whole number {bounds}", lambda x: isinstance(x, Integral) and low <= int(x) <= high, int, int)
 
 
 def number(description: str, accepts: Callable[[Any], bool]) -> Kind:
+    """Finite numbers that pass a test.
+
+    Args:
+        description: The test in words, for an error's message.
+        accepts: The test.
+
+    Returns:
+        The kind.
+    """
     return Kind(description, lambda x: isinstance(x, Real) and math.isfinite(x) and accepts(x), float, float)
 
 
 def one_of(*choices: str) -> Kind:
+    """One of a few words.
+
+    Args:
+        *choices: The words.
+
+    Returns:
+        The kind.
+    """
     return Kind(f"one of {', '.join(choices)}", lambda x: x in choices, str, str)
 
 
 def several(kind: Kind, least: int = 0) -> Kind:
+    """Lists, which a flag separates by commas.
+
+    Args:
+        kind: Of each item.
+        least: The fewest items.
+
+    Returns:
+        The kind.
+    """
     return Kind(
         f"a list, each {kind.description}",
         lambda xs: (
@@ -51,6 +125,16 @@ def several(kind: Kind, least: int = 0) -> Kind:
 
 
 def either(first: Kind, second: Kind, is_first: Callable[[str], bool]) -> Kind:
+    """Values of one kind or another.
+
+    Args:
+        first: The kind that is tried first.
+        second: The other.
+        is_first: Whether a flag's text is of the first.
+
+    Returns:
+        The kind.
+    """
     return Kind(
         f"{first.description}, or {second.description}",
         lambda x: first.accepts(x) or second.accepts(x),
@@ -63,17 +147,38 @@ SWITCH = Kind("true or false", lambda x: x in (True, False), bool, bool)
 NAME = Kind("a string", lambda x: isinstance(x, str | PathLike), fspath, str)
 PATH = Kind("a path", NAME.accepts, fspath, expanduser)
 POSITIVE = number("a number above 0", lambda x: x > 0)
+RATE = number("at least 0 and under 1", lambda x: 0 <= x < 1)
 SEED = whole(0, 2**32 - MAX_SEED_TOPICS)
 TOPICS = either(Kind("auto", lambda x: x == "auto", str, str), whole(2, MAX_TOPICS), "auto".__eq__)
 FREQUENCY = either(whole(1), number("a share from 0.0 to 1.0", lambda x: 0 <= x <= 1), str.isdigit)
 
 
-def option(default: Any, kind: Kind, help: str) -> Any:
-    return field(default=default, metadata={"kind": kind, "help": help})
+def option(default: Any, kind: Kind, help: str, repeats: bool = False) -> Any:
+    """Declare a dataclass's field, which is a flag too.
+
+    Args:
+        default: Its value unless one is chosen. None leaves it to the data.
+        kind: The values that it may take.
+        help: Its line in `--help`.
+        repeats: Whether the flag may be given several times. Its value is then a list.
+
+    Returns:
+        The field.
+    """
+    return field(default=default, metadata={"kind": kind, "help": help, "repeats": repeats})
 
 
 def like(group: Any, name: str, default: Any = None) -> Any:
-    """The option of that name in another dataclass, with its default unless one is given."""
+    """Declare an option again in another dataclass.
+
+    Args:
+        group: The dataclass that has it.
+        name: Its name there.
+        default: Another default, if it needs one.
+
+    Returns:
+        The field.
+    """
     spec = group.__dataclass_fields__[name]
     return field(default=default or spec.default, metadata=spec.metadata)
 
@@ -96,7 +201,7 @@ class Settings(Checked):
     num_topics: int | str = option("auto", TOPICS, "How many topics, or auto to choose.")
     num_seeds: int = option(4, whole(1), "How many seeds to train.")
     seed: int = option(0, SEED, "The first seed; the others follow it.")
-    preset: str = option("default", one_of("default", "paper"), "default, or paper for the published setting.")
+    preset: str = option("default", one_of(*PRESETS), "default, or paper for the published setting.")
     model: str = option("zeroshot", one_of("prodlda", "combined", "zeroshot"), "prodlda, combined or zeroshot.")
     loss: str = option("diverse", one_of("none", "coherence", "diverse"), "none, coherence (W_C) or diverse (W_D).")
     epochs: int | None = option(None, whole(1), "Passes over the corpus; by default, set by its size.")
@@ -111,7 +216,7 @@ class Settings(Checked):
     hidden_sizes: tuple[int, ...] = option(
         (100, 100), several(whole(1), least=1), "The encoder's layers, such as 100,100."
     )
-    dropout: float = option(0.2, number("at least 0 and under 1", lambda x: 0 <= x < 1), "The dropout rate.")
+    dropout: float = option(0.2, RATE, "The dropout rate.")
     alpha: float = option(1.0, POSITIVE, "The Dirichlet that the prior starts from.")
     pretokenized: bool = option(False, SWITCH, "Split on white space, keep every token and join no phrases.")
     stop_words: tuple[str, ...] = option(
@@ -124,6 +229,18 @@ class Settings(Checked):
     encoder: str | None = option(None, NAME, "The sentence encoder: a hub name or a folder.")
     max_tokens: int = option(MAX_TOKENS, whole(8), "How much of a text the encoder reads.")
     cache: bool = option(True, SWITCH, "Keep embeddings on disk between runs.")
+    # The stages in which the default departs from the paper. Each can be switched alone.
+    phrases: bool = option(True, SWITCH, "Join pairs of words that keep together into one term.")
+    one_form: bool = option(True, SWITCH, "Show only one form of each word in a topic.")
+    skip_boilerplate: bool = option(True, SWITCH, "Leave signatures and templates out of topics' words and names.")
+    limit_repeats: bool = option(True, SWITCH, "Learn from only some copies of a text that very many rows repeat.")
+    scale_embeddings: bool = option(True, SWITCH, "Centre the embeddings, and give them one size.")
+    guidance: bool = option(True, SWITCH, "Lean each document to its cluster, and decode its neighbours' words too.")
+    trim_decoder: bool = option(True, SWITCH, "Decode only the commoner words.")
+    adam_beta1: float = option(0.9, RATE, "The decay of Adam's momentum.")
+    consensus: bool = option(True, SWITCH, "Average the seeds. Without it, the model is the first seed.")
+    topic_words: str = option("salience", one_of("salience", "beta"), "salience in a topic's documents, or beta.")
+    topic_names: str = option("phrases", one_of("phrases", "words"), "phrases from the labeler, or a topic's words.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -133,33 +250,28 @@ class Settings(Checked):
         )
 
     @property
-    def paper(self) -> bool:
-        """Whether to do as published: no guidance, no consensus, no phrases, and words straight from beta."""
-        return self.preset == "paper"
-
-    @property
     def balance(self) -> float:
         """lambda_d as the loss uses it: W_C alone is 0.5."""
         return 0.5 if self.loss == "coherence" else self.lambda_d
 
+    def as_arguments(self) -> dict[str, Any]:
+        """These settings as `TopicModel` takes them. A stage that is as the preset has it is left to the preset."""
+        usual = Settings.resolve(preset=self.preset)
+        return asdict(self) | {name: None for name in PAPER_STAGES if getattr(self, name) == getattr(usual, name)}
+
     @classmethod
-    def resolve(cls, **given: Any) -> "Settings":
-        """Whatever is not given, or is None, comes from the preset."""
-        given = {name: value for name, value in given.items() if value is not None}
-        return cls(**(PAPER if given.get("preset") == "paper" else {}) | given)
+    def resolve(cls, **chosen: Any) -> "Settings":
+        """Fill in what the user left open.
 
+        Args:
+            **chosen: Settings by name, `preset` among them.
 
-PAPER: dict[str, Any] = {
-    "num_seeds": 1,
-    "epochs": 100,
-    "batch_size": 64,
-    "lambda_a": 40_000.0,
-    "lambda_d": 0.7,
-    "learning_rate": 0.002,
-    "counting": "gensim",
-    "max_tokens": 128,
-}
-PAPER_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+        Returns:
+            The settings. Whatever was not chosen, or is None, comes from the preset.
+        """
+        chosen = {name: value for name, value in chosen.items() if value is not None}
+        preset = cls(preset=chosen.get("preset", cls.preset)).preset
+        return cls(**PRESETS[preset].settings | chosen)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """What an accelerator needs of our programs, checked on any device by running its paths and by reading the programs."""
 
-import threading
 from functools import partial
 
 import jax
@@ -10,16 +9,12 @@ import pytest
 from jax.extend.core import jaxprs_in_params
 from scipy import sparse
 
-from jaxtopics import InputError, TopicModel, devices, metrics, ntm
+from jaxtopics import TopicModel, devices, metrics, ntm
 from jaxtopics.corpus import count_words, tokenize
 from jaxtopics.encoders import Bert, BertConfig, embedder
 from jaxtopics.encoders.packing import pack
-from jaxtopics.fitting import inference, reading
-from jaxtopics.fitting.embeddings import Encoder
 from jaxtopics.ntm.support.layout import choose_layout
-from jaxtopics.settings import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Settings
-from jaxtopics.training import neighbours
-from tests.planted import sentences
+from jaxtopics.training import inference, neighbours
 
 MODELS = ["prodlda", "combined", "zeroshot"]
 
@@ -130,6 +125,7 @@ def test_embeddings_are_summed_with_no_colliding_scatter(pooling):
 
 
 def test_a_fit_repeats_exactly_and_its_weights_depend_on_no_layout_or_batch(planted, accelerator, monkeypatch):
+    inference._program().clear_cache()  # of what other tests compiled for a CPU's layout
     model = TopicModel(4, preset="paper", model="prodlda", num_seeds=2, epochs=40, learning_rate=0.01)
     weights = model.fit_transform(planted.texts)
     assert metrics.nmi(planted.labels, weights.argmax(axis=1)) > 0.9
@@ -138,35 +134,3 @@ def test_a_fit_repeats_exactly_and_its_weights_depend_on_no_layout_or_batch(plan
     monkeypatch.setattr(devices, "on_cpu", lambda: True)
     monkeypatch.setattr(inference, "_program", lambda: jax.jit(lambda *given: inference._infer_seeds(*given)))
     np.testing.assert_allclose(model.transform(planted.texts), weights, atol=1e-5)
-
-
-@pytest.fixture
-def encoders_run(monkeypatch, accelerator):
-    """The encoders that have run. Counting words waits for the first, so it would time out if it came before."""
-    names, started, prepare = [], threading.Event(), reading.prepare
-
-    def embed(texts, encoder, settings):
-        names.append(encoder.name)
-        started.set()
-        return np.full((len(texts), 2), len(names), np.float32), 0
-
-    monkeypatch.setattr(reading, "SAMPLE", 10)
-    monkeypatch.setattr(reading, "open_encoder", lambda name: Encoder(name, ""))
-    monkeypatch.setattr(reading, "embed", embed)
-    monkeypatch.setattr(reading, "prepare", lambda *given: started.wait(20) and prepare(*given))
-    return names
-
-
-def test_words_are_counted_while_the_encoder_runs(encoders_run):
-    corpus, _, embedded = reading.read_corpus(["", *sentences()[0]], None, Settings(), {})
-    assert encoders_run == [ENGLISH_ENCODER] and len(embedded.vectors) == corpus.usable.sum() == 90
-    with pytest.raises(InputError, match="Lower --num_topics"):
-        reading.read_corpus(sentences()[0], None, Settings(num_topics=500), {})
-
-
-def test_a_wrong_guess_at_the_language_costs_only_time(encoders_run):
-    german = "Wir haben die Suppe mit dem Brot gegessen, und sie war nicht so gut wie das, was es zu Hause gibt"
-    texts = [f"{german} {row}" if row % 9 else text for row, text in enumerate(sentences()[0])]
-    *_, embedded = reading.read_corpus(texts, None, Settings(), {})
-    assert encoders_run == [ENGLISH_ENCODER, MULTILINGUAL_ENCODER]
-    assert embedded.encoder.name == MULTILINGUAL_ENCODER and embedded.vectors.min() == 2

@@ -6,7 +6,8 @@ import pytest
 from jaxtopics import TopicModel, cores, evaluate, metrics
 from jaxtopics.corpus import tokenize, tokens
 from jaxtopics.corpus.vocabulary import Vocabulary
-from jaxtopics.fitting import assigning, inference
+from jaxtopics.topics import consensus, describing
+from jaxtopics.training import inference
 from tests.planted import sentences
 
 
@@ -34,12 +35,12 @@ def test_threads_count_as_one_does(planted, monkeypatch, documents):
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
 def test_one_pass_describes_each_seed_as_its_own_transform_does(planted, monkeypatch, preset):
-    monkeypatch.setattr(assigning, "MATCHING_DOCUMENTS", 100)
+    monkeypatch.setattr(consensus, "MATCHING_DOCUMENTS", 100)
     monkeypatch.setattr(inference, "ROWS", 64)
     rows, weigh = [], inference.Inference._weights
     model = TopicModel(4, preset=preset, num_seeds=3, epochs=6)
     with monkeypatch.context() as patch:
-        patch.setattr("jaxtopics.fitting.ahead.compile_inference", lambda *_: None)
+        patch.setattr("jaxtopics.ahead.compile_inference", lambda *_: None)
         patch.setattr(inference.Inference, "_weights", lambda self, own: rows.extend(own) or weigh(self, own))
         weights = model.fit_transform(planted.texts, embeddings=planted.embeddings)
     assert sorted(rows) == list(range(240))
@@ -50,10 +51,8 @@ def test_one_pass_describes_each_seed_as_its_own_transform_does(planted, monkeyp
 
 
 def test_describing_compiles_nothing_since_that_was_done_during_training(planted, monkeypatch, compiled):
-    from jaxtopics.fitting import pipeline
-
-    describe = pipeline.describe
-    monkeypatch.setattr(pipeline, "describe", lambda *given: compiled.clear() or describe(*given))
+    describe = describing.describe
+    monkeypatch.setattr(describing, "describe", lambda *given: compiled.clear() or describe(*given))
     TopicModel(7, num_seeds=2, epochs=2).fit(planted.texts, embeddings=planted.embeddings)
     assert not compiled
 

@@ -56,7 +56,7 @@ def assert_agree(folder, alone):
     assert (ours["devices"], theirs["devices"]) == (2, 1)
     np.testing.assert_allclose(ours["embeddings"], theirs["embeddings"], atol=1e-3)
     np.testing.assert_allclose(ours["scores"], theirs["scores"], atol=1e-2)
-    for pair in zip(*(TopicModel.load(own).result_.networks for own in (folder, alone)), strict=True):
+    for pair in zip(*(TopicModel.load(own).result_.ensemble.networks for own in (folder, alone)), strict=True):
         np.testing.assert_allclose(*(network.params["beta"] for network in pair), atol=1e-4)
     assert len(pd.read_csv(folder / "documents.csv")) == 90 and "resume" not in os.listdir(folder)
 

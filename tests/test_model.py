@@ -14,8 +14,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import get_tags
 
 from jaxtopics import InputError, TopicModel, evaluate, metrics
-from jaxtopics.fitting import planning
 from jaxtopics.settings import Settings
+from jaxtopics.training import planning
 from tests.planted import THEMES, plant, sentences
 
 SAVED = Path(__file__).parent / "data"
@@ -35,7 +35,7 @@ def test_words_that_the_decoder_leaves_out_are_still_shown(planted, monkeypatch,
     monkeypatch.setattr(planning, "DECODED_FOR_EACH_TOPIC", 1)
     model = TopicModel(4, model=kind, num_seeds=1, epochs=60)
     weights = model.fit_transform(planted.texts, embeddings=planted.embeddings)
-    decoded = model.vocabulary_[: model.result_.networks[0].params["beta"].shape[1]]
+    decoded = model.vocabulary_[: model.result_.ensemble.networks[0].params["beta"].shape[1]]
     assert 20 < len(decoded) < len(model.vocabulary_) / 2
     assert metrics.nmi(planted.labels, weights.argmax(axis=1)) > 0.9
     assert all(len({word[:2] for word in words}) == 1 for words in model.top_words())

@@ -11,7 +11,7 @@ from jaxtopics import InputError, TopicModel
 from jaxtopics.corpus import split_text
 from jaxtopics.corpus.private import is_safe_to_quote
 from jaxtopics.corpus.repeats import non_answer_name
-from jaxtopics.report import write_csv
+from jaxtopics.io.csv_files import write_csv
 from tests.planted import sentences
 
 DATA = Path(__file__).parent / "data"
@@ -86,7 +86,7 @@ def test_a_model_of_format_1_reads_texts_by_its_own_rules_even_when_saved_again(
     texts = ["garlic.oven.é@example.es", "garlic oven"]  # its rules took only ASCII for an address
     for folder, reads_address in (tmp_path, True), (DATA / "topic_model_2", False):
         model = TopicModel.load(folder)
-        weights = model.transform(texts, embeddings=np.ones((2, len(model.result_.scaling.centre))))
+        weights = model.transform(texts, embeddings=np.ones((2, len(model.result_.featurizer.scaling.centre))))
         assert np.array_equal(*weights) == reads_address
 
 

@@ -35,9 +35,9 @@ def _fit(texts: list[str], lambda_a: float, num_topics: int, num_seeds: int) -> 
 def _balance(texts: list[str], num_topics: int) -> float:
     """The weight at which the loss pulls on beta as hard as the ELBO does, for a model trained without it."""
     result = _fit(texts, 0, num_topics, 1).result_
-    batch = ntm.make_data(count_words(result.vocabulary.select(tokenize(texts, pretokenized=True)))).batch()
-    params = jax.device_put(result.networks[0].params)
-    elbo_gradient = jax.grad(ntm.elbo)(params, batch, jax.random.key(0), result.config)["beta"]
+    batch = ntm.make_data(count_words(result.featurizer.vocabulary.select(tokenize(texts, pretokenized=True)))).batch()
+    params = jax.device_put(result.ensemble.networks[0].params)
+    elbo_gradient = jax.grad(ntm.elbo)(params, batch, jax.random.key(0), result.ensemble.config)["beta"]
     return float(jnp.linalg.norm(elbo_gradient) / jnp.linalg.norm(jax.grad(shared_words)(params["beta"])))
 
 
@@ -52,10 +52,10 @@ def main() -> None:
     balance = launch.cell(settings, partial(_balance, texts, TOPICS.value))
     rows, results = [], []
     for share in [0, *map(float, SHARES.value)]:
-        own = settings | {"lambda_a": share * balance, "num_seeds": SEEDS.value}
-        scores = launch.cell(own, partial(_scores, texts, share * balance))
+        cell = settings | {"lambda_a": share * balance, "num_seeds": SEEDS.value}
+        scores = launch.cell(cell, partial(_scores, texts, share * balance))
         rows.append([share, f"{share * balance:.3g}", *map(launch.mean_and_error, scores.values())])
-        results.append(own | scores)
+        results.append(cell | scores)
     launch.publish("own_loss", ["Share of the balance", "lambda_a", "TU", "NPMI"], rows, results)
 
 

@@ -13,7 +13,7 @@ from jaxtopics.cli.command import Command
 from jaxtopics.errors import InputError, require
 from jaxtopics.terminal import inert
 
-COMMANDS = ("demo", "fit", "transform", "label", "evaluate", "embed", "rename", "train_labeler")
+COMMANDS = ("demo", "fit", "edit", "rename", "transform", "label", "evaluate", "embed", "train_labeler")
 
 
 class _Notices(logging.Formatter):
@@ -44,7 +44,14 @@ def _dispatch(arguments: Sequence[str]) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Results go to stdout and notices to stderr. A user's mistake exits 2, and a failure of the system 1."""
+    """Run a command. Results go to stdout and notices to stderr.
+
+    Args:
+        arguments: By default, those of the process.
+
+    Returns:
+        The exit status: 2 for a user's mistake, and 1 for a failure of the system.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     gc.set_threshold(100_000)  # collecting among the objects that imports make would add a fifth to a short command

@@ -26,7 +26,16 @@ def _reads(source: str | Path, file: Path) -> bool:
 
 
 def check_out(out: str | None, *inputs: str | Path | None, names: Sequence[str] = (".",)) -> Path:
-    """`--out`, once it is known that writing `names` in it, or by default itself, would replace no input."""
+    """Refuse an `--out` that would replace an input.
+
+    Args:
+        out: The flag.
+        *inputs: Files or folders, `-`, or None.
+        names: What will be written in it. By default, itself.
+
+    Returns:
+        Its path.
+    """
     if not out:
         raise InputError("Say where to write, with --out.")
     for target in filter(Path.is_file, (Path(out) / name for name in names)):
@@ -37,7 +46,16 @@ def check_out(out: str | None, *inputs: str | Path | None, names: Sequence[str] 
 
 
 def check_out_file(out: str | None, *inputs: str | Path | None, formats: Sequence[str]) -> Path:
-    """`--out` as one file that we may write, whose name promises no other format than one of `formats`."""
+    """Check `--out` as one file that we may write.
+
+    Args:
+        out: The flag.
+        *inputs: Files or folders that it must not replace.
+        formats: The suffixes that the command writes. Another known format's is refused.
+
+    Returns:
+        Its path.
+    """
     from jaxtopics.io.folders import check_file
 
     require(out != "-", "--out takes a file's name. Without it, a table goes to stdout.")
@@ -47,6 +65,17 @@ def check_out_file(out: str | None, *inputs: str | Path | None, formats: Sequenc
         f"This command does not write {file.suffix} files. Give --out a name that ends in {formats[0]}.",
     )
     return check_file(file.resolve() if file.is_symlink() else file)
+
+
+def _parsed(spec: Field, text: Any) -> Any:
+    """A flag's value; or a list of values, for one that repeats."""
+    if isinstance(text, list):
+        return [_parsed(spec, each) for each in text]
+    kind = spec.metadata["kind"]
+    try:
+        return kind.parse(text)
+    except ValueError as error:
+        raise InputError(f"--{spec.name} must be {kind.description}, not {text!r}.") from error
 
 
 @dataclass(frozen=True)
@@ -59,12 +88,21 @@ class Command:
 
     @property
     def summary(self) -> str:
+        """The command's line in the overview."""
         return (self.action.__doc__ or "").splitlines()[0]
 
     def _specs(self) -> dict[str, Field]:
         return {spec.name: spec for group in self.groups for spec in fields(group)}
 
     def help(self, name: str) -> str:
+        """Describe the command.
+
+        Args:
+            name: What it is called by.
+
+        Returns:
+            The text of `--help`.
+        """
         lines = [f"Usage: jaxtopics {' '.join([name, *self.arguments])} [flags]", "", self.summary, ""]
         for flag, spec in self._specs().items():
             default = ",".join(map(str, spec.default)) if isinstance(spec.default, tuple) else spec.default
@@ -76,13 +114,20 @@ class Command:
         return "\n".join([*lines, f"{'  --flagfile':<21}Read more flags from a file, one a line."])
 
     def run(self, name: str, words: Sequence[str]) -> None:
+        """Parse the command line, and call the action.
+
+        Args:
+            name: What the command is called by.
+            words: What follows that.
+        """
         if "--help" in words or "-h" in words:
             print(self.help(name))
             return
         values, specs = flags.FlagValues(), self._specs()
         values.set_gnu_getopt()
         for flag, spec in specs.items():
-            define = flags.DEFINE_bool if spec.metadata["kind"] is SWITCH else flags.DEFINE_string
+            define_text = flags.DEFINE_multi_string if spec.metadata["repeats"] else flags.DEFINE_string
+            define = flags.DEFINE_bool if spec.metadata["kind"] is SWITCH else define_text
             define(flag, None, spec.metadata["help"], flag_values=values)
         try:
             _, *positional = values([name, *words])
@@ -97,15 +142,8 @@ class Command:
             f"Usage: jaxtopics {name} {' '.join(self.arguments)} [flags]",
         )
 
-        def parsed(flag: str) -> Any:
-            kind, text = specs[flag].metadata["kind"], values[flag].value
-            try:
-                return kind.parse(text)
-            except ValueError as error:
-                raise InputError(f"--{flag} must be {kind.description}, not {text!r}.") from error
-
-        given = [
-            {spec.name: parsed(spec.name) for spec in fields(group) if values[spec.name].present}
+        options = [
+            {spec.name: _parsed(spec, values[spec.name].value) for spec in fields(group) if values[spec.name].present}
             for group in self.groups
         ]
-        self.action(*positional, *[None] * (len(self.arguments) - len(positional)), *given)
+        self.action(*positional, *[None] * (len(self.arguments) - len(positional)), *options)

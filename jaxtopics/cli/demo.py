@@ -9,15 +9,22 @@ from jaxtopics.settings import PATH, Settings, option
 
 @dataclass(frozen=True)
 class Flags:
+    """The flags of `demo`, besides the model's."""
+
     out: str = option("demo_topics", PATH, "The folder to write.")
 
 
-def run(own: dict, given: dict) -> None:
-    """Find the topics of SciPy's documentation, which is already installed."""
+def run(options: dict, settings: dict) -> None:
+    """Find the topics of SciPy's documentation, which is already installed.
+
+    Args:
+        options: Those of `Flags` that are on the command line.
+        settings: And those of `Settings`.
+    """
     from jaxtopics.io.readers.demo import demo_corpus
 
-    flags = fit.Flags(out=Flags(**own).out, group_by="package")
-    fit.fit_table("SciPy's documentation", demo_corpus(), flags, Settings.resolve(**given))
+    flags = fit.Flags(out=Flags(**options).out, group_by="package")
+    fit.fit_table("SciPy's documentation", demo_corpus(), flags, Settings.resolve(**settings))
 
 
 COMMAND = Command(run, [], [Flags, Settings])

@@ -1,96 +1,91 @@
 """`jaxtopics fit`."""
 
 import logging
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jaxtopics.cli.command import Command, check_out
 from jaxtopics.cli.runtime import Launch, start_jax
-from jaxtopics.errors import require
+from jaxtopics.report.files import FILES
 from jaxtopics.settings import NAME, PATH, Reading, Settings, option
-from jaxtopics.terminal import inert
 
 if TYPE_CHECKING:
     from jaxtopics.io.readers import Table
-    from jaxtopics.model import TopicModel
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Flags(Launch):
+    """The flags of `fit`, besides the reader's and the model's."""
+
     out: str | None = option(None, PATH, "The folder to write. Without it, the topics are only printed.")
     embeddings: str | None = option(None, PATH, "A .npy file with a row for each input row.")
     group_by: str | None = option(None, NAME, "A column to break the topics' shares down by, in the report.")
 
 
-def print_topics(model: "TopicModel") -> None:
-    topics, metrics = model.topics_frame(), model.metrics_
-    width = min(32, topics["name"].str.len().max())
-    print(f"topic  share  stability  {'name':<{width}}  words")
-    for row in topics.itertuples():
-        stability = f"{row.stability:.2f}" if row.stability >= 0 else "-"
-        print(inert(f"{row.topic:>5} {row.share:>6.1%} {stability:>10}  {row.name:<{width}}  {row.words}"))
-    print(f"\nNPMI {metrics['scores']['npmi']:.3f}, TU {metrics['scores']['tu']:.3f}", end="")
-    if len(seeds := metrics["seeds"]) > 1:
-        npmi, tu = (sum(seed[name] for seed in seeds) / len(seeds) for name in ("npmi", "tu"))
-        print(f"; mean of {len(seeds)} seeds: NPMI {npmi:.3f}, TU {tu:.3f}", end="")
-    print()
-    if curve := metrics["num_topics_curve"]:
-        best = max(point["score"] for point in curve) or 1
-        bars = "".join("▁▂▃▄▅▆▇█"[round(7 * point["score"] / best)] for point in curve)
-        logger.info("Chose %d topics. Score from 2 to %d: %s", len(topics), curve[-1]["num_topics"], bars)
+def _show_curve(curve: list[dict], chosen: int) -> None:
+    best = max(point["score"] for point in curve) or 1
+    bars = "".join("▁▂▃▄▅▆▇█"[round(7 * point["score"] / best)] for point in curve)
+    logger.info("Chose %d topics. Score from 2 to %d: %s", chosen, curve[-1]["num_topics"], bars)
 
 
 def fit_table(title: str, table: "Table", flags: Flags, settings: Settings) -> None:
-    """Fit, print the topics, and write the folder."""
-    from jaxtopics import report
-    from jaxtopics.io import storage
-    from jaxtopics.io.folders import check_folder, marked_unfinished, publish_folder
-    from jaxtopics.model import TopicModel
+    """Fit, write the folder, and print the topics.
+
+    Args:
+        title: For the report.
+        table: The input.
+        flags: Where to write, and any embeddings and column of groups.
+        settings: The model's.
+    """
+    from jaxtopics import pipeline
+    from jaxtopics.io import folders, storage
+    from jaxtopics.report.console import print_topics
+    from jaxtopics.report.source import Source
+    from jaxtopics.saved import folder
+    from jaxtopics.saved.kept import Texts
 
     out = Path(flags.out) if flags.out else None
     if out:
-        check_folder(out, report.FILES)
-        require(not (out / storage.INDEX).exists(), f"{out} is itself a saved model's folder. Write somewhere else.")
-        storage.check_target(out / "model", "topic model")
+        folders.check_folder(out, FILES)
+        folder.check_target(out)
         storage.check_target(out / "resume", "snapshot")
-    rows = list(table.rows)
+    source = Source.of(title, table, flags.group_by)
     writes = start_jax(flags.distributed)
-    model, texts = TopicModel(**asdict(settings)), map(table.text, rows)
-    weights = model.fit_transform(
-        texts, embeddings=flags.embeddings, resume_dir=out and out / "resume", keep_snapshot=True
-    )
+    result, inferred = pipeline.fit(source.texts, flags.embeddings, settings, out and out / "resume")
     if not writes:
         return
     if out:
-        topics = model.topics_frame()
-        groups = (flags.group_by, [row.get(flags.group_by, "") for row in rows]) if flags.group_by else None
-        page = report.render_report(title, topics, model.typical_documents(4), weights, model.metrics_, groups)
-        with marked_unfinished(out, out / "model" / storage.INDEX), publish_folder(out) as staging:
-            report.write_files(staging, topics, rows, weights, model.metrics_, page)
-            check_folder(out, report.FILES)  # before the model goes in, in case one was edited meanwhile
-            model.save(out / "model")
+        folder.write_folder(out, result, Texts(source, inferred))
         storage.discard(out / "resume")
-    print_topics(model)
+    print_topics(result)
+    if curve := result.record["num_topics_curve"]:
+        _show_curve(curve, len(result.topics.fitted))
     logger.info(f"Open {out / 'report.html'}" if out else "Nothing was saved: --out=DIR writes the model and a report.")
 
 
-def run(path: str, own: dict, reading: dict, given: dict) -> None:
-    """Find the topics of a file of texts."""
-    from jaxtopics.io.readers import Lines, find_column, read_table
-    from jaxtopics.report import FILES
+def run(path: str, options: dict, reading: dict, chosen: dict) -> None:
+    """Find the topics of a file of texts.
 
-    if len(words := given.get("stop_words", ())) == 1 and words[0].lower().endswith(".txt"):
-        given["stop_words"] = [line.strip() for line in Lines(Path(words[0]).expanduser())]
-    settings = Settings.resolve(**given)
-    if "out" in own:
-        check_out(own["out"], path, own.get("embeddings"), names=FILES)
+    Args:
+        path: The input, as `read_table` takes it.
+        options: Those of `Flags` that are on the command line.
+        reading: And those of `Reading`.
+        chosen: And those of `Settings`.
+    """
+    from jaxtopics.io.readers import Lines, find_column, read_table
+
+    if len(words := chosen.get("stop_words", ())) == 1 and words[0].lower().endswith(".txt"):
+        chosen["stop_words"] = [line.strip() for line in Lines(Path(words[0]).expanduser())]
+    settings = Settings.resolve(**chosen)
+    if "out" in options:
+        check_out(options["out"], path, options.get("embeddings"), names=FILES)
     table = read_table(path, Reading(**reading))
-    if "group_by" in own:
-        own["group_by"] = find_column(table.columns, own["group_by"], Path(path))
-    fit_table(Path(path).resolve().name, table, Flags(**own), settings)
+    if "group_by" in options:
+        options["group_by"] = find_column(table.columns, options["group_by"], Path(path))
+    fit_table(Path(path).resolve().name, table, Flags(**options), settings)
 
 
 COMMAND = Command(run, ["INPUT"], [Flags, Reading, Settings])

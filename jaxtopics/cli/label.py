@@ -34,9 +34,9 @@ def run(path: str | None, options: dict, reading: dict, labeling: dict) -> None:
         reading: And those of `Reading`.
         labeling: And those of `Labeling`.
     """
+    from jaxtopics.io.csv_files import with_input_columns, write_csv
     from jaxtopics.io.folders import publish_file
     from jaxtopics.io.readers import Lines, read_table
-    from jaxtopics.report.tables import with_input_columns, write_csv
 
     flags = Flags(**options)
     Labeling(**labeling)  # checks the values before any input is read

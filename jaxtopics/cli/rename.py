@@ -1,20 +1,26 @@
 """`jaxtopics rename`."""
 
 import logging
+from pathlib import Path
 
 from jaxtopics.cli.command import Command
+from jaxtopics.cli.edit import Flags, edit_folder
 from jaxtopics.errors import require
 
 logger = logging.getLogger(__name__)
 
 
 def run(folder: str, topic: str, name: str) -> None:
-    """Give a saved model's topic a name of your own."""
-    from jaxtopics.model import TopicModel
+    """Give a topic a name of your own, and rewrite its folder.
 
-    require(topic.isdecimal(), f"TOPIC must be a topic's number, not {topic!r}.")
-    TopicModel.load(folder).rename({int(topic): name}).save(folder)
-    logger.info("Renamed. Tables that were already written keep the old name; transform writes the new one.")
+    Args:
+        folder: The one that `fit` wrote, or a model's own.
+        topic: Its number.
+        name: The new name.
+    """
+    require(topic.isdecimal() and len(topic) < 10, f"TOPIC must be a topic's number, not {topic!r}.")
+    edit_folder(Path(folder), Flags(), {int(topic): name})
+    logger.info("Renamed topic %s.", topic)
 
 
 COMMAND = Command(run, ["DIR", "TOPIC", "NAME"], [])

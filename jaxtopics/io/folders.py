@@ -2,17 +2,21 @@
 
 import hashlib
 import json
+import logging
 import os
 import shutil
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from jaxtopics.errors import InputError, require
+
+logger = logging.getLogger(__name__)
 
 MANIFEST = "jaxtopics-files.json"  # not hidden, so that every way of copying a folder takes it along
 FORMAT_1_MANIFEST = ".jaxtopics.json"
@@ -21,18 +25,34 @@ STAGING, LOCK = ".jaxtopics.staging", ".jaxtopics.lock"
 
 
 def cache_folder() -> Path:
+    """The folder for embeddings and compiled programs, made if need be, for this user alone."""
     folder = Path(os.environ.get("JAXTOPICS_CACHE") or user_cache_path("jaxtopics"))
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 
 
 def digest(file: Path) -> str:
+    """Fingerprint a file.
+
+    Args:
+        file: Of any size.
+
+    Returns:
+        Its SHA-256, in hexadecimal.
+    """
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def digests(folder: Path) -> dict[str, str]:
-    """The digest of every file below `folder`, by relative path."""
+    """Fingerprint every file in a folder.
+
+    Args:
+        folder: Those below it count too.
+
+    Returns:
+        The digests, by relative path.
+    """
     files = sorted(file for file in folder.rglob("*") if file.is_file())
     return {file.relative_to(folder).as_posix(): digest(file) for file in files}
 
@@ -58,8 +78,40 @@ def _read_manifest(folder: Path) -> dict[str, list[str]]:
     return {name: known for name, known in listed if (folder / name).resolve().is_relative_to(folder.resolve())}
 
 
+def listed(folder: Path) -> set[str]:
+    """Find what we wrote in a folder.
+
+    Args:
+        folder: It need not exist.
+
+    Returns:
+        The relative paths, whether or not the files have changed since.
+    """
+    return set(_read_manifest(folder))
+
+
+def is_ours(folder: Path, name: str) -> bool:
+    """Tell our files from those that someone else has made or changed.
+
+    Args:
+        folder: The one that lists it.
+        name: Its relative path.
+
+    Returns:
+        Whether the file is there, and as we wrote it.
+    """
+    return (folder / name).is_file() and digest(folder / name) in _read_manifest(folder).get(name, [])
+
+
 def written_below(folder: Path) -> set[Path]:
-    """The files that we wrote in `folder` and in any folder under it."""
+    """Find our files among a folder of texts.
+
+    Args:
+        folder: The top one.
+
+    Returns:
+        The files that we wrote in it, and in any folder under it.
+    """
     ours = {file.parent for name in (MANIFEST, FORMAT_1_MANIFEST) for file in folder.rglob(name)}
     return {parent / name for parent in ours for name in [MANIFEST, UNFINISHED, *_read_manifest(parent)]}
 
@@ -71,24 +123,54 @@ def _write_manifest(folder: Path, manifest: dict[str, list[str]]) -> None:
 
 
 def check_folder(folder: Path, names: Iterable[str]) -> None:
-    """Refuse unless the files `names` can be written in `folder` with nothing of anyone else's lost."""
+    """Refuse unless some files can be written with nothing of anyone else's lost.
+
+    Args:
+        folder: It need not exist.
+        names: Their relative paths.
+    """
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     require(nearest.is_dir(), f"{nearest} is a file, where a folder is needed. Write somewhere else.")
     require(os.access(nearest, os.W_OK), f"{nearest} is not writable. Write somewhere else.")
-    manifest = _read_manifest(folder)
+    ours = listed(folder)
+    for name in names:
+        why = "has been changed since jaxtopics wrote it" if name in ours else f"is not listed in {MANIFEST} as ours"
+        is_free = not (folder / name).exists() or is_ours(folder, name)
+        require(is_free, f"{folder / name} exists, and {why}. Move it, or write somewhere else.")
+
+
+def _back_up(folder: Path, names: Iterable[str]) -> None:
+    """Copy each of these files that is not as we wrote it to a name that is free."""
     for name in names:
         file = folder / name
-        is_free = not file.exists() or (file.is_file() and digest(file) in manifest.get(name, []))
-        why = (
-            "has been changed since jaxtopics wrote it" if name in manifest else f"is not listed in {MANIFEST} as ours"
-        )
-        require(is_free, f"{file} exists, and {why}. Move it, or write somewhere else.")
+        if file.exists() and not is_ours(folder, name):
+            backups = (file.with_stem(f"{file.stem}.backup-{number}") for number in count(1))
+            backup = next(path for path in backups if not path.exists())
+            shutil.copy2(check_file(file), backup)
+            logger.warning("%s was not as jaxtopics wrote it, so it is kept as %s.", file, backup.name)
+
+
+def locked(folder: Path) -> AbstractContextManager:
+    """Keep other writers out of a folder. A thread may take the lock again while it holds it.
+
+    Args:
+        folder: It must exist.
+
+    Returns:
+        A context that waits for the lock, and holds it.
+    """
+    return FileLock(folder.resolve() / LOCK, is_singleton=True)
 
 
 def claim(folder: Path, files: Callable[[], dict[str, str]]) -> None:
-    """If a folder has lost its list of our files, take them and their digests from `files`."""
+    """Give a folder back its list of our files, if it has lost that.
+
+    Args:
+        folder: Ours.
+        files: Gives their digests, by relative path.
+    """
     if not _read_manifest(folder):
-        (folder / MANIFEST).write_text(json.dumps({name: [own] for name, own in files().items()}, indent=1))
+        (folder / MANIFEST).write_text(json.dumps({name: [known] for name, known in files().items()}, indent=1))
 
 
 def _remove(folder: Path, manifest: dict[str, list[str]], names: Iterable[str]) -> None:
@@ -103,24 +185,30 @@ def _remove(folder: Path, manifest: dict[str, list[str]], names: Iterable[str]) 
 
 
 @contextmanager
-def publish_folder(folder: Path, outdates: tuple[str, ...] = ()) -> Iterator[Path]:
-    """Yield an empty folder to write in. If the block succeeds, its files replace our earlier ones in `folder`.
-
-    Those are the files of the same names, and any whose names start as one of `outdates` does.
+def publish_folder(folder: Path, outdates: tuple[str, ...] = (), back_up: bool = False) -> Iterator[Path]:
+    """Replace some of a folder's files, if a block that writes the new ones succeeds.
 
     Files move in by atomic renames, the deepest first. So a file at the top that names others further down
     switches from the old set to the new in one step.
+
+    Args:
+        folder: It need not exist.
+        outdates: Our earlier files whose names start with one of these go too.
+        back_up: Whether to copy a file in the way that is not as we wrote it. By default that is an error.
+
+    Yields:
+        An empty folder to write in.
     """
     check_folder(folder, [])
     folder.mkdir(parents=True, exist_ok=True)
     staging = folder / STAGING
-    with FileLock(folder / LOCK):
+    with locked(folder):
         shutil.rmtree(staging, ignore_errors=True)
         staging.mkdir()
         try:
             yield staging
             old, new = _read_manifest(folder), digests(staging)
-            check_folder(folder, new)
+            (_back_up if back_up else check_folder)(folder, new)
             _write_manifest(folder, old | {name: [*old.get(name, []), new[name]] for name in new})
             for name in sorted(new, key=lambda name: -name.count("/")):
                 _move(staging / name, folder / name)
@@ -130,14 +218,34 @@ def publish_folder(folder: Path, outdates: tuple[str, ...] = ()) -> Iterator[Pat
             shutil.rmtree(staging, ignore_errors=True)
 
 
+def mark_unfinished(folder: Path) -> None:
+    """Leave a note that a folder's tables may not be its model's.
+
+    Args:
+        folder: The one that `fit` wrote.
+    """
+    (folder / UNFINISHED).write_text(
+        "model/ was written without the tables, so they may be another model's.\n"
+        "`jaxtopics edit` on this folder, with no flags, writes them again. So does a new fit.\n"
+    )
+
+
 @contextmanager
 def marked_unfinished(folder: Path, first: Path) -> Iterator[None]:
-    """For a block that replaces the file `first` and then others. If it stops between them, a note says so."""
+    """For a block that replaces one file and then others. If it stops between them, a note says so.
+
+    Args:
+        folder: For the note.
+        first: That file.
+
+    Yields:
+        Nothing.
+    """
     note, before = folder / UNFINISHED, first.exists() and digest(first)
     agreed = not note.exists()
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        note.write_text("A fit stopped while writing here, so model/ and the tables may disagree. Run it again.\n")
+        mark_unfinished(folder)
         yield
     except BaseException:
         if agreed and before == (first.exists() and digest(first)):
@@ -147,7 +255,12 @@ def marked_unfinished(folder: Path, first: Path) -> Iterator[None]:
 
 
 def discard_files(folder: Path, starts: tuple[str, ...]) -> None:
-    """Delete our files whose names start so, and the folder too if that empties it."""
+    """Delete some of our files, and their folder too if that empties it.
+
+    Args:
+        folder: Theirs.
+        starts: How their names start.
+    """
     with publish_folder(folder, starts):
         pass
     if not _read_manifest(folder):
@@ -158,7 +271,14 @@ def discard_files(folder: Path, starts: tuple[str, ...]) -> None:
 
 
 def check_file(file: Path) -> Path:
-    """Refuse unless `file` can be written or replaced."""
+    """Refuse unless a file can be written or replaced.
+
+    Args:
+        file: It need not exist.
+
+    Returns:
+        The same path.
+    """
     check_folder(file.parent, [])
     require(file.is_file() or not file.exists(), f"{file} is not a plain file. Write somewhere else.")
     return file
@@ -166,7 +286,14 @@ def check_file(file: Path) -> Path:
 
 @contextmanager
 def publish_file(file: Path) -> Iterator[Path]:
-    """Yield a path to write to. If the block succeeds, it becomes `file`."""
+    """Replace a file, if a block that writes the new one succeeds.
+
+    Args:
+        file: It need not exist.
+
+    Yields:
+        A path to write to.
+    """
     file.parent.mkdir(parents=True, exist_ok=True)
     drafts = f".jaxtopics-{hashlib.sha256(os.fsencode(file.name)).hexdigest()[:8]}-"
     for stray in file.parent.glob(f"{drafts}*"):  # from a run that was killed

@@ -20,7 +20,7 @@ import numpy as np
 from jaxtyping import PyTree
 
 from jaxtopics.errors import InputError, require
-from jaxtopics.io.folders import UNFINISHED, check_folder, claim, digest, digests, discard_files, publish_folder
+from jaxtopics.io.folders import check_folder, claim, digest, digests, discard_files, publish_folder
 
 logger = logging.getLogger(__name__)
 
@@ -92,13 +92,18 @@ def _checksum(index: dict) -> str:
 
 def _files_by_index(folder: Path, kind: str) -> dict[str, str]:
     index = _read_index(folder, kind)
-    return {f"{index['contents']}/{name}": own for name, own in index["digests"].items()} | {
+    return {f"{index['contents']}/{name}": known for name, known in index["digests"].items()} | {
         INDEX: digest(folder / INDEX)
     }
 
 
 def check_target(folder: Path, kind: str) -> None:
-    """Refuse unless saving in `folder` would replace at most an earlier model of the same kind."""
+    """Refuse unless saving would replace at most an earlier model of the same kind.
+
+    Args:
+        folder: It need not exist.
+        kind: One of `FORMATS`.
+    """
     check_folder(folder, [])
     with suppress(InputError):  # a copy of a model of format 1 may lack its list of files, which was hidden
         claim(folder, partial(_files_by_index, folder, kind))
@@ -109,7 +114,15 @@ def check_target(folder: Path, kind: str) -> None:
 
 
 def save(folder: Path, kind: str, arrays: dict, facts: dict, files: dict[str, str] | None = None) -> None:
-    """Save atomically: the new contents get a new name and are read back, and replacing the index switches to them."""
+    """Save atomically: the new contents get a new name and are read back, and replacing the index switches to them.
+
+    Args:
+        folder: The model's own.
+        kind: One of `FORMATS`.
+        arrays: Nested dicts of them, none empty.
+        facts: Whatever JSON can hold.
+        files: The text of any other files, by name.
+    """
     if jax.process_index() != 0:
         return
     check_target(folder, kind)
@@ -126,7 +139,14 @@ def save(folder: Path, kind: str, arrays: dict, facts: dict, files: dict[str, st
 
 
 def model_folder(path: Path) -> Path:
-    """`path` itself, or the model in it if it is a folder that `jaxtopics fit` wrote."""
+    """Find a model.
+
+    Args:
+        path: Its own folder, or the one that `jaxtopics fit` wrote.
+
+    Returns:
+        Its own folder.
+    """
     return path / "model" if (path / "model").is_dir() and not (path / INDEX).exists() else path
 
 
@@ -151,34 +171,54 @@ def _read_index(folder: Path, kind: str) -> dict:
 
 
 def load(folder: Path, kind: str) -> tuple[dict, dict, Path]:
-    """Return the arrays, the facts, and the folder that holds the other files."""
+    """Open what `save` wrote, or say that it is damaged.
+
+    Args:
+        folder: The model's own.
+        kind: One of `FORMATS`.
+
+    Returns:
+        The arrays, the facts, and the folder that holds the other files.
+    """
     facts = _read_index(folder, kind)
-    if kind != "snapshot" and (folder.resolve().parent / UNFINISHED).exists():
-        logger.warning(
-            "A fit stopped while writing %s, so its tables may be another model's. Run it again.", folder.parent
-        )
     contents = folder.resolve() / facts["contents"]
     return _read_arrays(contents / "arrays"), facts, contents
 
 
 def discard(folder: Path) -> None:
-    """Delete the snapshot in `folder`, if there is one."""
+    """Delete a snapshot, if there is one.
+
+    Args:
+        folder: Its own.
+    """
     if jax.process_index() == 0 and (folder / INDEX).exists():
         check_target(folder, "snapshot")
         discard_files(folder, (INDEX, CONTENTS))
 
 
 class Snapshots:
-    """The latest state of one long run. `identity` says which run: another's snapshot is ignored."""
+    """The latest state of one long run.
+
+    Args:
+        folder: The snapshot's own.
+        identity: Says which run. Another's snapshot is ignored.
+    """
 
     def __init__(self, folder: Path, identity: str) -> None:
         self.folder, self.identity = folder, identity
         self._next = time.monotonic() + SNAPSHOT_SECONDS
 
     def due(self) -> bool:
+        """Whether it is time to write another."""
         return time.monotonic() >= self._next
 
     def write(self, state: PyTree, position: dict) -> None:
+        """Replace the snapshot.
+
+        Args:
+            state: The run's arrays.
+            position: How far it has come, as JSON can hold it.
+        """
         start, leaves = time.monotonic(), {str(index): leaf for index, leaf in enumerate(jax.tree.leaves(state))}
         save(self.folder, "snapshot", leaves, {"identity": self.identity, "position": position})
         self._next = time.monotonic() + SNAPSHOT_SECONDS * max(1, (time.monotonic() - start) / QUICK_WRITE)

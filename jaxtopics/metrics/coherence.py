@@ -6,7 +6,7 @@ import numpy as np
 from jaxtyping import Float
 
 from jaxtopics.corpus.tokens import JOINER, Tokens
-from jaxtopics.metrics.cooccurrence import EPSILON, NPMI_WINDOW, count_pairs, npmi
+from jaxtopics.metrics.cooccurrence import EPSILON, NPMI_WINDOW, Cooccurrence, count_all_pairs, count_pairs, npmi
 from jaxtopics.metrics.windows import Occurrences, find_presence
 
 Joint = Float[np.ndarray, "topics words words"]  # probabilities; the diagonal holds each word's own
@@ -18,7 +18,15 @@ def _npmi_matrix(joint: Joint) -> Joint:
     return npmi(joint, alone[:, :, None], alone[:, None, :])
 
 
-def _mean_npmi(joint: Joint) -> Scores:
+def mean_npmi(joint: Joint) -> Scores:
+    """The mean NPMI of a topic's pairs of words.
+
+    Args:
+        joint: [topics, words, words]. The probability that a window holds both; on the diagonal, the one.
+
+    Returns:
+        [topics].
+    """
     return _npmi_matrix(joint)[:, *np.triu_indices(joint.shape[1], 1)].mean(axis=1)
 
 
@@ -40,7 +48,7 @@ def _umass(joint: Joint) -> Scores:
 
 # Each measure's window, and its score. UMass's window is the document.
 MEASURES: dict[str, tuple[int, Callable[[Joint], Scores]]] = {
-    "npmi": (NPMI_WINDOW, _mean_npmi),
+    "npmi": (NPMI_WINDOW, mean_npmi),
     "cv": (110, _cv),
     "umass": (2**40, _umass),
 }
@@ -65,10 +73,34 @@ def _locate(tokens: Tokens, words: Sequence[str]) -> Occurrences:
     )
 
 
+def count_among(words: Sequence[str], tokens: Tokens, counting: str = "exact") -> Cooccurrence:
+    """Count every pair of some words, in NPMI's windows.
+
+    Args:
+        words: Distinct words or phrases.
+        tokens: The reference text.
+        counting: `exact` or `gensim`.
+
+    Returns:
+        The counts that `coherence` would find, in the order of `words`.
+    """
+    return count_all_pairs(find_presence(tokens, _locate(tokens, words), NPMI_WINDOW, counting), len(words))
+
+
 def coherence(
     topics: Sequence[Sequence[str]], tokens: Tokens, measures: Sequence[str] = ("npmi",), counting: str = "exact"
 ) -> tuple[dict[str, Scores], set[str]]:
-    """Each measure for each topic, and the words that the reference text lacks."""
+    """Score topics' words against a reference text.
+
+    Args:
+        topics: Each one's words, spelt as the tokens are.
+        tokens: The reference text.
+        measures: Any of `npmi`, `cv` and `umass`.
+        counting: `exact` or `gensim`.
+
+    Returns:
+        Each measure as [topics], and the words that the reference lacks.
+    """
     index = {word: number for number, word in enumerate(dict.fromkeys(word for topic in topics for word in topic))}
     occurrences = _locate(tokens, list(index))
     sizes = np.array([len(topic) for topic in topics])

@@ -21,13 +21,24 @@ PAIR_THREADS = 4  # each repeats the same loop in Python, which more of them wou
 
 
 def npmi(joint: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Normalised pointwise mutual information from probabilities. A word that never occurs scores -1."""
+    """Normalised pointwise mutual information from probabilities.
+
+    Args:
+        joint: That a window holds both words.
+        first: That it holds the one.
+        second: And the other.
+
+    Returns:
+        From -1 to 1, in the shape that the three broadcast to. A word that never occurs scores -1.
+    """
     independent = first * second
     scores = np.log((joint + EPSILON) / np.where(independent > 0, independent, 1)) / -np.log(joint + EPSILON)
     return np.where(independent > 0, scores, -1.0)
 
 
 class Cooccurrence(NamedTuple):
+    """How many of a corpus's sliding windows hold each pair of words."""
+
     counts: sparse.csr_array  # [words, words]; the diagonal holds each word's own count
     windows: int
 
@@ -36,13 +47,23 @@ class Cooccurrence(NamedTuple):
         return self.counts.diagonal() / self.windows
 
     def among(self, words: int) -> "Cooccurrence":
-        """Of the first so many words alone."""
+        """Keep the commoner words.
+
+        Args:
+            words: How many, from the first.
+
+        Returns:
+            Their counts.
+        """
         return self if words == self.counts.shape[0] else Cooccurrence(self.counts[:words, :words], self.windows)
 
     def npmi_parts(self) -> tuple[Float[np.ndarray, " words"], sparse.csr_array]:
         """N[i, j] = -1 + rarity[i] + rarity[j] + corrections[i, j], with 1 on the diagonal.
 
         Two words that never meet score about -0.5, not 0, so N is dense; but that score needs only the rarities.
+
+        Returns:
+            `rarity` as [words], and `corrections` as [words, words].
         """
         alone = self.alone()
         rarity = np.log(np.where(alone > 0, alone, 1)) / np.log(EPSILON)
@@ -77,8 +98,29 @@ def _gram(held: sparse.csr_array) -> sparse.csr_array:
 
 
 def count_cooccurrence(tokens: Tokens, counting: str = "exact", window: int = NPMI_WINDOW) -> Cooccurrence:
-    """Count every pair of a corpus's words."""
-    presence, words = find_presence(tokens, Occurrences.of(tokens.ids), window, counting), len(tokens.words)
+    """Count every pair of a corpus's words.
+
+    Args:
+        tokens: The corpus.
+        counting: `exact`, or `gensim` for the counts behind published tables.
+        window: How many words a sliding window holds.
+
+    Returns:
+        The windows that hold each pair.
+    """
+    return count_all_pairs(find_presence(tokens, Occurrences.of(tokens.ids), window, counting), len(tokens.words))
+
+
+def count_all_pairs(presence: Presence, words: int) -> Cooccurrence:
+    """Count the windows that hold both words, for every pair.
+
+    Args:
+        presence: Which windows hold which words.
+        words: How many words there are.
+
+    Returns:
+        The counts, as a sparse matrix.
+    """
     counts = sparse.csr_array((words, words), dtype=np.int32)
     for block in _blocks(presence, BLOCK):
         lengths = block.stops - block.starts
@@ -105,7 +147,17 @@ def _bit_sets(presence: Presence, words: int) -> np.ndarray:
 def count_pairs(
     presence: Presence, first: Int[np.ndarray, " pairs"], second: Int[np.ndarray, " pairs"], words: int
 ) -> np.ndarray:
-    """The windows that hold both words of each pair. A pair that recurs, as among seeds, is counted once."""
+    """Count listed pairs alone. A pair that recurs, as among seeds, is counted once.
+
+    Args:
+        presence: Which windows hold which words.
+        first: [pairs]. Each pair's one word.
+        second: [pairs]. And its other.
+        words: How many words there are.
+
+    Returns:
+        [pairs]. The windows that hold both.
+    """
     # Only the stretches that hold a pair's rarer word are read.
     by_rarity = np.argsort(np.bincount(presence.words, minlength=words), kind="stable")
     rank = np.argsort(by_rarity)
@@ -117,10 +169,10 @@ def count_pairs(
     def count_block(block: Presence) -> Int[np.ndarray, " pairs"]:
         bits, counts = _bit_sets(block, words), np.zeros(len(pairs), np.int64)
         for group in groups:
-            own = bits[rarer[group[0]]]
-            used = np.flatnonzero(own != 0)
+            held = bits[rarer[group[0]]]
+            used = np.flatnonzero(held != 0)
             theirs = bits.take(commoner[group, None] * bits.shape[1] + used)
-            counts[group] = np.bitwise_count(theirs & own[used]).sum(axis=1, dtype=np.int64)
+            counts[group] = np.bitwise_count(theirs & held[used]).sum(axis=1, dtype=np.int64)
         return counts
 
     threads = min(PAIR_THREADS, cores.count())

@@ -9,17 +9,30 @@ import numpy as np
 from jaxtyping import Float, Int
 
 WIDTH, HEIGHT = 640, 480  # of the map
-MAX_GROUPS = 24
+LARGEST_RADIUS = 70.0  # so that a few large topics still leave room to lie apart
+MAX_GROUPS = 24  # columns of the table: two years of months
 _DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})")
 
 
 class Map(NamedTuple):
+    """A circle for each topic, in the map's pixels."""
+
     centres: Float[np.ndarray, "topics 2"]
     radii: Float[np.ndarray, " topics"]
 
 
 def topic_map(weights: Float[np.ndarray, "documents topics"], shares: Float[np.ndarray, " topics"]) -> Map:
-    """Circles, with areas by share, that lie close where topics rise and fall together over documents."""
+    """Lay out circles that lie close where topics rise and fall together over documents.
+
+    Args:
+        weights: [documents, topics].
+        shares: [topics]. They set the areas.
+
+    Returns:
+        Circles that do not overlap.
+    """
+    if len(shares) == 1:
+        return Map(np.array([[WIDTH / 2, HEIGHT / 2]]), np.array([LARGEST_RADIUS]))
     logits = np.log(weights[:: max(1, len(weights) // 20_000)].clip(1e-9)).astype(float)
     logits -= logits.mean(axis=1, keepdims=True)
     logits -= logits.mean(axis=0)
@@ -27,7 +40,7 @@ def topic_map(weights: Float[np.ndarray, "documents topics"], shares: Float[np.n
     values, vectors = np.linalg.eigh(logits.T @ logits)
     centres = vectors[:, -2:][:, ::-1] * np.sqrt(values[-2:][::-1].clip(0))
     centres += np.random.default_rng(0).normal(0, 1e-3, centres.shape)
-    radii = np.sqrt(shares * 0.22 * WIDTH * HEIGHT / np.pi).clip(min(11, 160 / np.sqrt(len(shares))), 70)
+    radii = np.sqrt(shares * 0.22 * WIDTH * HEIGHT / np.pi).clip(min(11, 160 / np.sqrt(len(shares))), LARGEST_RADIUS)
     size = np.array([WIDTH, HEIGHT])
     centres = (0.1 + 0.8 * (centres - centres.min(axis=0)) / np.ptp(centres, axis=0)) * size
     for _ in range(min(200, 20_000 // len(shares))):  # push overlapping circles apart
@@ -40,13 +53,22 @@ def topic_map(weights: Float[np.ndarray, "documents topics"], shares: Float[np.n
 
 
 def curve_points(curve: list[dict]) -> list[dict]:
-    """Each point with `x` and `y` from 0 to 1: the number of topics on a log scale, and its score."""
+    """Place the curve that chose the number of topics.
+
+    Args:
+        curve: Each candidate's `num_topics` and `score`.
+
+    Returns:
+        The same points with `x` and `y` from 0 to 1: the number on a log scale, and its score.
+    """
     sizes, scores = (np.log([point["num_topics"] for point in curve]), np.array([point["score"] for point in curve]))
     xs, ys = (sizes - sizes[0]) / max(np.ptp(sizes), 1e-9), scores / max(scores.max(), 1e-9)
     return [point | {"x": x, "y": y} for point, x, y in zip(curve, xs, ys, strict=True)]
 
 
 class Groups(NamedTuple):
+    """The table of shares by a column's values."""
+
     names: list[str]
     sizes: Int[np.ndarray, " groups"]
     shares: Float[np.ndarray, "topics groups"]  # each column sums to 1
@@ -79,6 +101,16 @@ def _group_names(values: list[str]) -> dict[str, str]:
 
 
 def group_shares(values: np.ndarray, labels: Int[np.ndarray, " documents"], topics: int) -> Groups:
+    """Break the topics' shares down by a column.
+
+    Args:
+        values: [documents]. Each one's cell in it.
+        labels: [documents]. Each one's topic.
+        topics: How many there are.
+
+    Returns:
+        The groups in the order shown, with their sizes and shares.
+    """
     cells = [value.strip() for value in values]
     groups = _group_names(cells)
     numbers = {name: number for number, name in enumerate(dict.fromkeys(groups.values()))}

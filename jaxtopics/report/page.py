@@ -1,19 +1,16 @@
 """report.html: one page that needs no network. Every text passes through Jinja's escaping."""
 
-from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from jaxtyping import Float
 
-from jaxtopics.metrics import main_topics
 from jaxtopics.report.charts import curve_points, group_shares, topic_map
+from jaxtopics.report.source import Source
+from jaxtopics.topics.assignment import NONE, Assignment
+from jaxtopics.topics.examples import Example
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-EXCERPT = 400  # characters
+EXCERPT = 400  # characters of a quoted text: about four lines
 
 
 @cache
@@ -26,33 +23,50 @@ def _template(name: str) -> Any:
     ).get_template(name)
 
 
-def topics_table(topics: "pd.DataFrame") -> str:
-    """`topics_frame()` for a notebook."""
-    return _template("table.html").render(topics=topics.to_dict("records"))
+def topics_table(topics: list[dict]) -> str:
+    """The topics for a notebook.
+
+    Args:
+        topics: The rows of topics.csv.
+
+    Returns:
+        An HTML table.
+    """
+    return _template("table.html").render(topics=topics)
 
 
 def render_report(
-    title: str,
-    topics: "pd.DataFrame",
-    typical: "pd.DataFrame",
-    weights: Float[np.ndarray, "rows topics"],
-    metrics: dict,
-    group_by: tuple[str, Sequence[str]] | None = None,
+    source: Source, topics: list[dict], examples: list[list[Example]], assignment: Assignment, metrics: dict
 ) -> str:
-    """The page, from a model's `topics_frame()`, `typical_documents()`, weights and `metrics_`.
+    """Make the page.
 
-    `group_by` is a column's name and its value in each row.
+    Args:
+        source: The input, with its title and the column to break shares down by.
+        topics: The rows of topics.csv.
+        examples: Each topic's typical documents.
+        assignment: Of the input's rows.
+        metrics: The contents of metrics.json.
+
+    Returns:
+        The HTML.
     """
-    labels = main_topics(weights)
-    usable = labels >= 0
+    usable, shares = assignment.nearest != NONE, np.array([topic["share"] for topic in topics])
+    main = assignment.main[usable]
+    unclear = np.count_nonzero(main == NONE)
+    groups = None
+    if source.group_by:  # the unclear rows are one more line of the table, so that its columns add up
+        values = np.asarray(source.columns[source.group_by], object)[usable]
+        groups = group_shares(values, np.where(main == NONE, len(topics), main), len(topics) + bool(unclear))
     return _template("report.html").render(
-        title=title,
-        topics=topics.to_dict("records"),
-        typical={topic: own.to_dict("records") for topic, own in typical.groupby("topic")},
+        title=source.title,
+        topics=topics,
+        examples=examples,
         excerpt=EXCERPT,
         metrics=metrics,
-        map=topic_map(weights[usable], topics["share"].to_numpy()),
+        rows={"usable": len(main), "unusable": len(usable) - len(main), "unclear": unclear},
+        largest_share=shares.max() or 1,
+        map=topic_map(assignment.weights[usable], shares),
         curve=curve_points(metrics["num_topics_curve"]) if metrics["num_topics_curve"] else None,
-        group_name=group_by and group_by[0],
-        groups=group_by and group_shares(np.asarray(group_by[1], object)[usable], labels[usable], len(topics)),
+        group_name=source.group_by,
+        groups=groups,
     )

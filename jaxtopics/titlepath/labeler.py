@@ -69,6 +69,7 @@ def rank_phrases(
     Returns:
         The phrases, best first.
     """
+    Labeling(top_n, ranking, tagger)  # checks the values
     tags = nltk_tags(path.words) if tagger == "nltk" else path.tags
     chunks = [] if find else noun_chunks(path.words, tags)
     spans = find(path.words) if find else noun_phrases(path.words, tags, chunks)

@@ -4,26 +4,11 @@ import numpy as np
 from jaxtyping import Float, Int
 from scipy import sparse
 from scipy.cluster import hierarchy
-from sklearn.preprocessing import normalize
 
 TREE_DOCUMENTS = 3000  # Ward's method is quadratic, so it sees a sample
 LLOYD_DOCUMENTS = 50_000  # k-means sees a sample too, so that its time stops growing with the corpus
 BLOCK = 8192  # documents compared with the centres at once, which bounds the memory
 Positions = Float[np.ndarray, "documents dimensions"]
-
-
-def membership(labels: Int[np.ndarray, " documents"], clusters: int) -> sparse.csr_array:
-    """Labels as a matrix, whose product with the documents' rows sums them by cluster.
-
-    Args:
-        labels: [documents]. Each one's cluster, from 0.
-        clusters: How many there are, empty ones included.
-
-    Returns:
-        [clusters, documents], with a 1 for each document.
-    """
-    entries = np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))
-    return sparse.csr_array(entries, (clusters, len(labels)))
 
 
 def nearest(positions: Positions, centres: Float[np.ndarray, "clusters dimensions"]) -> Int[np.ndarray, " documents"]:
@@ -42,7 +27,9 @@ def nearest(positions: Positions, centres: Float[np.ndarray, "clusters dimension
 
 
 def _means(positions: Positions, labels: np.ndarray, clusters: int) -> np.ndarray:
-    return normalize(membership(labels, clusters), "l1") @ positions
+    """Zeros for an empty cluster."""
+    shares = (1 / np.bincount(labels)[labels]).astype(np.float32)
+    return sparse.csc_array((shares, labels, np.arange(len(labels) + 1)), (clusters, len(labels))) @ positions
 
 
 def k_means(positions: Positions, centres: np.ndarray, rounds: int) -> Float[np.ndarray, "clusters dimensions"]:

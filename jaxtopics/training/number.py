@@ -7,15 +7,16 @@ from jaxtyping import Int
 from scipy import sparse
 
 from jaxtopics import cores
+from jaxtopics.corpus.salience import salience
+from jaxtopics.corpus.vocabulary import SHOWN
 from jaxtopics.ensemble import word_stability
 from jaxtopics.metrics import Cooccurrence, topic_uniqueness
 from jaxtopics.metrics.cooccurrence import npmi
-from jaxtopics.topics.words import SHOWN, salience
 from jaxtopics.training.clusters import Clustering, Positions
 
-SAMPLE = 10_000
-MOST, DOCUMENTS_PER_TOPIC = 200, 20
-RUNS = 4
+SAMPLE = 10_000  # documents: 50 for each of the most topics, at a cost that does not grow with the corpus
+MOST, DOCUMENTS_PER_TOPIC = 200, 20  # a reader takes in no more topics, and fewer documents give no steady words
+RUNS = 4  # clusterings of each size, whose six pairs give its stability
 NEAR_BEST = 0.94  # the fewest topics that score this share of the best are chosen
 DETAIL = 0.15  # the power of K in the score: of two equally good answers, the finer says more
 
@@ -30,7 +31,18 @@ def _coherence(words: Int[np.ndarray, "topics shown"], cooccurrence: Cooccurrenc
 def choose_number(
     positions: Positions, counts: sparse.csr_array, cooccurrence: Cooccurrence, distinct: int, seed: int
 ) -> tuple[int, list[dict[str, float]]]:
-    """The number, and the curve. Candidates are scored on the clusters that would anchor their topics."""
+    """Score candidate numbers on the clusters that would anchor their topics.
+
+    Args:
+        positions: [documents, dimensions]. From a `Neighbourhood`.
+        counts: [documents, words].
+        cooccurrence: Of the words.
+        distinct: How many different texts there are, which bounds the candidates.
+        seed: For the samples and the clusterings.
+
+    Returns:
+        The number, and the curve: each candidate's `num_topics`, `coherence`, `diversity`, `stability` and `score`.
+    """
     sample = np.random.default_rng(seed).permutation(len(positions))[:SAMPLE]
     positions, present = positions[sample], counts[sample].sign()
     most = int(np.clip(min(distinct // DOCUMENTS_PER_TOPIC, counts.shape[1] // 3), 2, MOST))
@@ -39,7 +51,7 @@ def choose_number(
 
     def measure(topics: int) -> dict[str, float]:
         scores = (salience(present, tree.labels(topics, rounds=3), topics) for tree in trees)
-        runs = [np.argpartition(-own, shown - 1, axis=1)[:, :shown] for own in scores]
+        runs = [np.argpartition(-run, shown - 1, axis=1)[:, :shown] for run in scores]
         point = {
             "coherence": float(np.mean([_coherence(words, cooccurrence, alone) for words in runs])),
             "diversity": float(np.mean([topic_uniqueness(words.tolist()) for words in runs])),

@@ -31,8 +31,8 @@ def read(path):
 def test_fit_transform_evaluate_and_rename_agree(command, tmp_path):
     printed = command("fit", "in.csv", "--out", "out", *QUICK).out
     topics, documents, weights = (pd.read_csv("out/topics.csv"), read("out/documents.csv"), np.load("out/weights.npy"))
-    assert list(topics) == ["topic", "name", "share", "npmi", "stability", "words"]
-    assert list(documents) == ["row", "topic", "topic_name", "weight", "id", "input_topic", "Body"]
+    assert list(topics) == ["topic", "name", "share", "npmi", "stability", "words", "documents"]
+    assert " ".join(documents) == "row topic topic_name weight id input_topic Body topic_status nearest_topic"
     assert all(words in printed for words in topics["words"])
     assert documents["topic"].tolist() == [str(row.argmax()) if row.any() else "" for row in weights]
     assert (documents["id"][7], documents["input_topic"][0], documents["Body"][241]) == ("007", "-3", "'=SUM(A1) t1w1")
@@ -49,7 +49,9 @@ def test_fit_transform_evaluate_and_rename_agree(command, tmp_path):
     assert scores[0]["npmi"] == pytest.approx(json.loads((tmp_path / "out/metrics.json").read_text())["scores"]["npmi"])
 
     TopicModel.load("out").rename({1: "From Python"}).save("out")
-    assert TopicModel.load("out/model").names_[1] == "From Python" and read("out/documents.csv").equals(documents)
+    assert TopicModel.load("out/model").names_[1] == "From Python" and "From Python" in set(
+        read("out/documents.csv")["topic_name"]
+    )
     command("rename", "out", "0", "Our own name")
     assert "Our own name" in command("transform", "out", "in.csv", "--embeddings=vectors.npy").out
 
@@ -83,7 +85,7 @@ def test_out_loses_nothing(command, tmp_path, monkeypatch):
 def test_a_killed_fit_leaves_the_earlier_model_and_resumes_to_the_same_result(command, tmp_path):
     command("fit", "in.csv", "--out=out", *QUICK, "--seed=9")
     before = digests(tmp_path / "out/model")
-    script = "from jaxtopics import cli, storage; storage.SNAPSHOT_SECONDS = 0; cli.main()"
+    script = "from jaxtopics import cli; from jaxtopics.io import storage; storage.SNAPSHOT_SECONDS = 0; cli.main()"
     with subprocess.Popen([sys.executable, "-c", script, "fit", "in.csv", "--out=out", *QUICK]) as run:
         while run.poll() is None and not (tmp_path / "out/resume/model.json").exists():
             time.sleep(0.05)

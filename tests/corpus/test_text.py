@@ -107,7 +107,9 @@ def test_limits_on_frequency(limits, words):
 def test_one_form_of_a_word_is_shown_except_as_published():
     tokens, scores = tokenize(["game games team", "game games", "game"]), np.array([[2, 3, 1]])
     assert build_vocabulary(tokens, Settings(min_df=1)).top_words(scores, 2) == [["games", "team"]]
-    assert build_vocabulary(tokens, Settings(preset="paper", min_df=1)).top_words(scores, 2) == [["games", "game"]]
+    assert build_vocabulary(tokens, Settings.resolve(preset="paper", min_df=1)).top_words(scores, 2) == [
+        ["games", "game"]
+    ]
 
 
 def test_there_is_a_notice_when_most_text_is_discarded(planted, caplog):

@@ -1,11 +1,14 @@
+import copy
 import shutil
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
-from jaxtopics.report import charts, render_report
-from jaxtopics.report.tables import with_input_columns
+from jaxtopics.io.csv_files import with_input_columns
+from jaxtopics.report import charts
 
 HOSTILE = '</span><script>window.ran = 1</script><img src=x onerror="window.ran = 1">'
 
@@ -20,14 +23,23 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, model, planted, tmp_path):
-    topics, typical = model.topics_frame(), model.typical_documents()
-    topics.loc[0, "name"] = typical.loc[0, "text"] = HOSTILE
-    weights = model.transform(planted.texts, embeddings=planted.embeddings)
+def edited(model, planted):
+    """Topic 1 is gone, so that no topic after it has the number of its place."""
+    edited = copy.copy(model).split(3, planted.texts, embeddings=planted.embeddings).drop(1).rename({0: HOSTILE})
     curve = [{"num_topics": k, "score": 1 / k, "coherence": 0, "diversity": 1, "stability": 1} for k in (2, 4, 8)]
-    groups = HOSTILE, [HOSTILE if label else "first" for label in planted.labels]
-    html = render_report(HOSTILE, topics, typical, weights, model.metrics_ | {"num_topics_curve": curve}, groups)
-    (tmp_path / "report.html").write_text(html, encoding="utf-8")
+    edited.result_ = replace(edited.result_, record=edited.result_.record | {"num_topics_curve": curve})
+    return edited
+
+
+def words(model, topic):
+    return model.topics_frame().set_index("topic")["words"][topic].split()
+
+
+@pytest.fixture
+def page(browser, edited, planted, tmp_path):
+    texts = [f"{HOSTILE} {text}" for text in planted.texts]
+    frame = pd.DataFrame({"text": texts, HOSTILE: [HOSTILE if label else "first" for label in planted.labels]})
+    edited.report(tmp_path, frame, embeddings=planted.embeddings, group_by=HOSTILE, title=HOSTILE)
     page, events = browser.new_page(offline=True), []
     page.on("request", lambda request: events.append(request.url))
     page.on("pageerror", events.append)
@@ -41,15 +53,22 @@ def test_text_stays_text(page):
     assert HOSTILE in page.locator("#topic-0 blockquote").first.inner_text()
 
 
-def test_a_topic_on_the_map_is_that_topic_in_the_model(page, model):
+def test_a_topic_on_the_map_is_that_topic_in_the_model(page, edited):
     page.locator("#map a", has=page.locator("text", has_text="3")).click()
-    assert page.locator("article:target li").all_inner_texts() == model.top_words()[3]
+    assert page.locator("article:target li").all_inner_texts() == words(edited, 3)
 
 
-def test_search_narrows_the_topics(page, model):
-    page.fill("#search", model.top_words()[2][0].upper())
+def test_search_narrows_the_topics(page, edited):
+    page.fill("#search", words(edited, 2)[0].upper())
     assert [card.get_attribute("id") for card in page.locator("article:visible").all()] == ["topic-2"]
     assert page.locator("#map .faded").count() == 3
+
+
+def test_unclear_rows_are_shown_so_that_the_shares_add_up(page, model):
+    dropped = model.topics_frame()["documents"][1]
+    assert f"{dropped} of them ({dropped / 240:.1%}) are unclear" in page.locator("header").inner_text()
+    shares = np.array(page.locator("#groups td").all_inner_texts(), int).reshape(5, 2)
+    np.testing.assert_allclose(shares.sum(axis=0), 100, atol=2)
 
 
 def test_it_fits_a_phone_and_has_a_dark_side(page):

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from jaxtopics import guide, metrics, ntm
+from jaxtopics import metrics
 from jaxtopics.corpus.tokens import count_words, tokenize
 from jaxtopics.training import neighbours
+from jaxtopics.training.number import choose_number
 from tests.planted import plant
 
 
@@ -31,7 +31,7 @@ def test_targets_are_the_mix_of_own_and_neighbours_words_to_within_one_part(plan
     counts = count_words(tokenize(planted.texts))
     near, shares = brute_force(normalize(planted.embeddings), 6), normalize(counts.toarray(), "l1")
     expected = neighbours.OWN_SHARE * shares + (1 - neighbours.OWN_SHARE) * shares[near].mean(axis=1)
-    targets = guide.neighbour_targets(counts, near).toarray() / neighbours.TARGET_LENGTH
+    targets = neighbours.neighbour_targets(counts, near).toarray() / neighbours.TARGET_LENGTH
     np.testing.assert_allclose(targets, expected, atol=1.001 / neighbours.TARGET_WORDS)
     np.testing.assert_allclose(targets.mean(axis=0), expected.mean(axis=0), atol=1.5e-3)
 
@@ -39,25 +39,6 @@ def test_targets_are_the_mix_of_own_and_neighbours_words_to_within_one_part(plan
 @pytest.mark.parametrize(("topics", "documents"), [(3, 300), (8, 600), (60, 3000)])
 def test_auto_comes_near_a_planted_number(topics, documents):
     planted = plant(topics, documents, width=32)
-    tokens, positions = tokenize(planted.texts), guide.Neighbourhood.of(planted.embeddings).positions
-    chosen, _ = guide.choose_number(positions, count_words(tokens), metrics.count_cooccurrence(tokens), documents, 0)
+    tokens, positions = tokenize(planted.texts), neighbours.Neighbourhood.of(planted.embeddings).positions
+    chosen, _ = choose_number(positions, count_words(tokens), metrics.count_cooccurrence(tokens), documents, 0)
     assert chosen == pytest.approx(topics, rel=0.2)
-
-
-def test_salience_favours_a_topic_s_own_words():
-    scores = guide.salience(sparse.csr_array([[1, 1, 0], [1, 1, 0], [1, 0, 1], [1, 0, 1]]), np.array([0, 0, 1, 1]), 2)
-    assert scores.argmax(axis=1).tolist() == [1, 2]
-
-
-def test_refinement_drops_an_intruder(planted):
-    tokens = tokenize(planted.texts)
-    scores = np.array(
-        [[0.0 if word.startswith(own) else -9.0 for word in tokens.words] for own in ("t0", "t1")], np.float32
-    )
-    scores += np.random.default_rng(0).normal(0, 0.1, scores.shape)
-    scores[0, tokens.index["t2w0"]] = 0.5
-    npmi = ntm.npmi_operand(*metrics.count_cooccurrence(tokens).npmi_parts())
-    refined = np.asarray(guide.refine_words(scores, npmi, 0.55, 10.0))
-    top = np.argsort(-refined[0])[:10]
-    assert {tokens.words[word][:2] for word in top} == {"t0"}
-    assert np.all(np.diff(scores[0, top]) <= 0)

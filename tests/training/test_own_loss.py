@@ -97,5 +97,5 @@ def test_the_default_preset_trains_with_it_and_says_that_its_words_are_not_beta_
     model = TopicModel(4, auxiliary=Favour(70), num_seeds=1, epochs=60).fit(
         planted.texts, embeddings=planted.embeddings
     )
-    assert set(model.result_.networks[0].params["beta"].argmax(axis=1)) == {70}
+    assert set(model.result_.ensemble.networks[0].params["beta"].argmax(axis=1)) == {70}
     assert 'preset="paper"' in caplog.text

@@ -7,9 +7,8 @@ from scipy import sparse
 
 from jaxtopics import InputError, TopicModel, devices, metrics, ntm
 from jaxtopics.corpus.tokens import count_words, tokenize
-from jaxtopics.fitting import training
 from jaxtopics.io import storage
-from jaxtopics.training import parts
+from jaxtopics.training import parts, runner, train
 
 
 def fit(planted, resume_dir=None, **settings):
@@ -18,7 +17,7 @@ def fit(planted, resume_dir=None, **settings):
 
 
 def betas(model):
-    return np.stack([network.params["beta"] for network in model.result_.networks])
+    return np.stack([network.params["beta"] for network in model.result_.ensemble.networks])
 
 
 def test_an_epoch_compiles_once_whatever_the_seeds_and_weights(planted, monkeypatch, either_device):
@@ -34,17 +33,17 @@ def test_an_epoch_compiles_once_whatever_the_seeds_and_weights(planted, monkeypa
 
 def test_the_driver_equals_the_pure_fit(planted, full_precision):
     counts, config = count_words(tokenize(planted.texts)), ntm.Config(4)
-    (driven,) = seeds.train_seeds([5], parts.Parts(counts), config, ntm.Hyper(), None, 2)
+    (driven,) = runner.train_seeds([5], parts.Parts(counts), config, ntm.Hyper(), None, 2)
     pure = jax.jit(ntm.fit, static_argnames="epochs")(jax.random.key(5), ntm.make_data(counts), config, epochs=2)
     np.testing.assert_allclose(driven.params["beta"], pure.params["beta"], atol=1e-4)
     np.testing.assert_allclose(driven.losses, pure.losses, rtol=1e-5)
 
 
 def test_a_seed_is_the_same_alone_among_others_and_in_vmapped_groups(planted, monkeypatch, full_precision):
-    monkeypatch.setattr(seeds, "seeds_per_device", lambda *_: 1)
+    monkeypatch.setattr(runner, "seeds_per_device", lambda *_: 1)
     together = betas(fit(planted, epochs=1))
     np.testing.assert_array_equal(betas(fit(planted, epochs=1, num_seeds=1, seed=2))[0], together[2])
-    monkeypatch.setattr(seeds, "seeds_per_device", lambda *_: 2)
+    monkeypatch.setattr(runner, "seeds_per_device", lambda *_: 2)
     np.testing.assert_allclose(betas(fit(planted, epochs=1)), together, atol=1e-4)
 
 
@@ -52,8 +51,8 @@ def test_a_seed_is_the_same_alone_among_others_and_in_vmapped_groups(planted, mo
 def test_an_accelerator_takes_as_many_seeds_as_fit(monkeypatch, memory, size):
     monkeypatch.setattr(devices, "on_cpu", lambda: False)
     monkeypatch.setattr(devices, "memory", lambda: memory)
-    problem = seeds.Problem(ntm.make_data(np.eye(20)), ntm.Config(4), ntm.Hyper(), None)
-    assert seeds.seeds_per_device(problem, 10) == size
+    problem = runner.Problem(ntm.make_data(np.eye(20)), ntm.Config(4), ntm.Hyper(), None)
+    assert runner.seeds_per_device(problem, 10) == size
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -90,14 +89,14 @@ def test_data_that_does_not_fit_streams_in_parts(planted, monkeypatch):
 
 
 def test_a_seed_that_diverges_is_named_and_spoils_no_other(planted, monkeypatch, caplog):
-    sound, guidance = fit(planted, preset="default"), training._guidance
+    sound, guidance = fit(planted, preset="default"), train._guidance
 
     def poisoned(*given):
         own = guidance(*given)
         own.betas[1] = np.nan
         return own
 
-    monkeypatch.setattr(training, "_guidance", poisoned)
+    monkeypatch.setattr(train, "_guidance", poisoned)
     model = fit(planted, preset="default")
     assert "Seed 1 diverged" in caplog.text
     assert [seed.seed for seed in model.seeds_] == [0, 2]
@@ -112,9 +111,9 @@ def test_it_is_an_error_if_every_seed_diverges(planted):
 @pytest.mark.parametrize(("stop_after", "room", "group"), [(2, 10**9, 1), (8, 10**9, 1), (5, 1, 1), (3, 10**9, 2)])
 def test_a_run_that_stops_resumes_to_the_same_result(planted, tmp_path, monkeypatch, caplog, stop_after, room, group):
     monkeypatch.setattr(parts, "part_bytes", lambda: room)
-    monkeypatch.setattr(seeds, "seeds_per_device", lambda *_: group)
+    monkeypatch.setattr(runner, "seeds_per_device", lambda *_: group)
     caplog.set_level(logging.INFO)
-    whole, written, write = fit(planted), [], seeds.Snapshots.write
+    whole, written, write = fit(planted), [], runner.Snapshots.write
 
     def write_and_stop(self, *given):
         written.append(1)
@@ -125,7 +124,7 @@ def test_a_run_that_stops_resumes_to_the_same_result(planted, tmp_path, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(storage, "SNAPSHOT_SECONDS", 0)
         patch.setattr(devices, "concurrent_programs", lambda: 2)
-        patch.setattr(seeds.Snapshots, "write", write_and_stop)
+        patch.setattr(runner.Snapshots, "write", write_and_stop)
         with pytest.raises(KeyboardInterrupt):
             fit(planted, tmp_path / "resume")
     resumed = fit(planted, tmp_path / "resume")

@@ -1,6 +1,6 @@
 """Time jaxtopics beside its peers, in one run. It needs the `peers` extra, and an otherwise idle machine.
 
-python -m experiments.speed --parts=training,layouts,describing,embedding,coherence,labeling,pipeline,stages
+python -m experiments.speed --parts=training,layouts,describing,embedding,coherence,labeling,pipeline,stages,editing
 
 The first three parts need neither data nor a network.
 """
@@ -8,7 +8,17 @@ The first three parts need neither data nor a network.
 from absl import flags
 
 from experiments import launch
-from experiments.benchmarks.speed import coherence, describing, embedding, labeling, layouts, pipeline, stages, training
+from experiments.benchmarks.speed import (
+    coherence,
+    describing,
+    editing,
+    embedding,
+    labeling,
+    layouts,
+    pipeline,
+    stages,
+    training,
+)
 
 PARTS = {
     "training": training,
@@ -19,6 +29,7 @@ PARTS = {
     "labeling": labeling,
     "pipeline": pipeline,
     "stages": stages,
+    "editing": editing,
 }
 CHOSEN = flags.DEFINE_list("parts", list(PARTS), f"Any of {', '.join(PARTS)}.")
 LIMIT = flags.DEFINE_integer("limit", None, "Embed only so many of each corpus's texts, taken at even steps.")

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Sequence
 from datetime import date, time
 from decimal import Decimal
@@ -16,6 +17,7 @@ logger = logging.getLogger(__name__)
 Row = dict[str, str]
 SAMPLE = 200  # rows that guesses rest on
 TEXT = "text"  # the usual name of the text column, and that of a file that has no columns
+FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")  # how a cell starts, if a spreadsheet might run it
 FAMILIAR = frozenset(
     "text texts comment comments review reviews answer response feedback body message abstract".split()
 )
@@ -43,6 +45,18 @@ def as_cell(value: Any) -> str:
     if isinstance(value, bool):
         return json.dumps(value)
     return value.isoformat() if isinstance(value, date | time) else cell_text(value)
+
+
+def unguarded(cell: str) -> str:
+    """Undo what our CSV files do to a text that could start a formula.
+
+    Args:
+        cell: From such a file.
+
+    Returns:
+        The text, less the apostrophe that was put before it.
+    """
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell, 1) else cell
 
 
 def fold(name: str) -> str:

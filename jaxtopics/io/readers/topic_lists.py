@@ -5,14 +5,13 @@ from itertools import islice
 from pathlib import Path
 
 from jaxtopics.errors import require
-from jaxtopics.io.readers.columns import fold
+from jaxtopics.io.readers.columns import fold, unguarded
 from jaxtopics.io.readers.delimited import SEPARATORS
 from jaxtopics.io.readers.header import PREAMBLE
 from jaxtopics.io.readers.lines import Lines, suffix
 from jaxtopics.io.readers.table import is_table, read_table
 from jaxtopics.settings import Reading
 
-GUARDED = ("'=", "'+", "'-", "'@")  # how we write a cell that starts like a formula
 _TOPIC_NUMBER = re.compile(r"(?i)topic|(topic)?[ #]*-?\d+([:.]|: .*)?")
 
 
@@ -43,7 +42,7 @@ def read_topics(path: Path) -> list[list[str]]:
     """
     if _has_words_column(path):
         cells = read_table(path, Reading(text_column="words")).texts()
-        lines = [cell[1:] if cell.startswith(GUARDED) else cell for cell in cells]
+        lines = list(map(unguarded, cells))
     else:
         lines = [line for line in Lines(path) if _words(line)]
     topics = list(map(_words, lines))  # a table's row with no words is a topic too

@@ -4,17 +4,17 @@ const cards = [...document.querySelectorAll("article")].map((card) => ({ card, t
 
 document.getElementById("search").addEventListener("input", (event) => {
   const terms = fold(event.target.value).split(/\s+/).filter(Boolean);
-  const matches = cards.map(({ text }) => terms.every((term) => text.includes(term)));
+  const matching = cards.filter(({ text }) => terms.every((term) => text.includes(term)));
+  const numbers = new Set(matching.map(({ card }) => card.dataset.topic));
   for (const element of document.querySelectorAll("[data-topic]")) {
-    const match = matches[element.dataset.topic];
+    const match = numbers.has(element.dataset.topic);
     if (element.closest("#map")) element.classList.toggle("faded", !match);
     else element.hidden = !match;
   }
   for (const details of document.querySelectorAll("details")) {
     details.open = terms.some((term) => textOf(details).includes(term));
   }
-  const found = matches.filter(Boolean).length;
-  document.getElementById("found").textContent = terms.length ? `${found} of ${cards.length} topics match.` : "";
+  document.getElementById("found").textContent = terms.length ? `${numbers.size} of ${cards.length} topics match.` : "";
 });
 
 for (const circle of document.querySelectorAll("#map a")) {

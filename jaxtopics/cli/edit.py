@@ -1,0 +1,95 @@
+"""`jaxtopics edit`."""
+
+import logging
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jaxtopics.cli.command import Command
+from jaxtopics.cli.runtime import start_jax
+from jaxtopics.errors import require
+from jaxtopics.settings import NAME, PATH, SWITCH, Reading, like, option, several, whole
+
+if TYPE_CHECKING:
+    from jaxtopics.result import Result
+
+logger = logging.getLogger(__name__)
+
+NUMBERS = several(whole(0), least=1)
+
+
+@dataclass(frozen=True)
+class Flags:
+    """The flags of `edit`."""
+
+    merge: tuple = option((), NUMBERS, "Topics to make one, such as 3,7. It may be repeated.", repeats=True)
+    split: tuple = option((), NUMBERS, "A topic to split in two. It may be repeated.", repeats=True)
+    drop: tuple = option((), NUMBERS, "A topic whose documents become unclear. It may be repeated.", repeats=True)
+    num_topics: int | None = option(None, whole(1), "Merge the nearest topics until so many are left.")
+    table: str | None = option(None, PATH, "A table of topic and name. Equal names merge, and a blank one drops.")
+    reset: bool = option(False, SWITCH, "Forget every edit and name, and return to the fit.")
+    sheet: str | None = like(Reading, "sheet")
+    encoding: str | None = like(Reading, "encoding")
+    embeddings: str | None = option(None, PATH, "The fit's .npy file, for a split in a folder that keeps none.")
+    encoder: str | None = option(None, NAME, "Where the model's encoder is now, if it must embed again.")
+
+
+def edit_folder(path: Path, flags: Flags, names: dict[int, str] | None = None) -> "Result":
+    """Edit a saved model, and write it back with every file beside it.
+
+    Args:
+        path: The folder that `fit` wrote, or a model's own.
+        flags: What to change.
+        names: New names by topic, besides.
+
+    Returns:
+        The edited model.
+    """
+    from jaxtopics.io.readers.name_tables import read_names
+
+    table = read_names(Path(flags.table), Reading(sheet=flags.sheet, encoding=flags.encoding)) if flags.table else {}
+
+    from jaxtopics import pipeline
+    from jaxtopics.io.folders import locked
+    from jaxtopics.saved.folder import open_model, open_texts, results_folder, write_edit
+    from jaxtopics.topics.requests import Edits
+
+    start_jax()
+    folder = results_folder(path)
+    with locked(folder) if folder else nullcontext():  # a second edit waits, and then starts from this one's result
+        result = open_model(path, flags.encoder)
+        drops, splits = ([number for group in groups for number in group] for groups in (flags.drop, flags.split))
+        edits = Edits(names or {}, flags.merge, drops, splits, flags.num_topics, flags.reset)
+        edits = edits.with_table(table, result.topics).checked(result.topics)
+        texts = open_texts(folder, result, flags.embeddings) if folder else None
+        if texts and edits.splits:
+            texts = texts._replace(inferred=pipeline.embedded(result, texts.inferred, flags.embeddings))
+        result = pipeline.edit(result, edits, texts.inferred if texts else None)
+        write_edit(path, result, texts, flags.embeddings)
+    return result
+
+
+def run(folder: str, options: dict) -> None:
+    """Merge, split, drop or rename a fit's topics, and rewrite its folder.
+
+    Args:
+        folder: The one that `fit` wrote, or a model's own.
+        options: Those of `Flags` that are on the command line.
+    """
+    from jaxtopics.io.folders import UNFINISHED
+
+    flags = Flags(**options)
+    asks = any([flags.merge, flags.split, flags.drop, flags.num_topics is not None, flags.table, flags.reset])
+    require(
+        asks or Path(folder, UNFINISHED).exists(),
+        "Say what to change: --merge, --split, --drop, --num_topics, --table or --reset.",
+    )
+    result = edit_folder(Path(folder), flags)
+
+    from jaxtopics.report.console import print_topics
+
+    print_topics(result)
+
+
+COMMAND = Command(run, ["DIR"], [Flags])

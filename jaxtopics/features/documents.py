@@ -1,0 +1,69 @@
+"""Texts as the networks read them. Every array has one row for each input row, blank ones too."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from jaxtyping import Bool, Float
+from scipy import sparse
+
+from jaxtopics.corpus import Tokens
+
+Features: TypeAlias = Float[np.ndarray, "rows width"] | sparse.csr_array
+
+
+def has_text(texts: list[str]) -> Bool[np.ndarray, " rows"]:
+    """Find the rows that are not blank.
+
+    Args:
+        texts: One for each row.
+
+    Returns:
+        [rows]. False where a text is empty or only white space.
+    """
+    return np.array([bool(text) and not text.isspace() for text in texts], bool)
+
+
+def unit_rows(vectors: Features) -> Features:
+    """Scale rows to length 1, as scikit-learn's `normalize` would, without its second of importing.
+
+    Args:
+        vectors: [rows, features], dense or sparse.
+
+    Returns:
+        A copy of the same kind. A row of zeros stays so.
+    """
+    is_dense = isinstance(vectors, np.ndarray)
+    squares = np.einsum("rf,rf->r", vectors, vectors) if is_dense else (vectors * vectors).sum(axis=1)
+    scaled = vectors / np.sqrt(squares).clip(1e-12)[:, None]
+    return scaled if is_dense else sparse.csr_array(scaled)
+
+
+@dataclass(frozen=True)
+class Documents:
+    """A collection's texts, with what has been worked out from each."""
+
+    texts: list[str]
+    tokens: Tokens  # every word, as coherence is counted in them
+    terms: Tokens  # the vocabulary's alone, under its numbers
+    counts: sparse.csr_array  # [rows, words], of the terms
+    usable: Bool[np.ndarray, " rows"]  # those that get a topic
+    trained: Bool[np.ndarray, " rows"]  # those that a fit learns from: the usable, less mass copies
+    embeddings: Float[np.ndarray, "rows width"] | None = None  # scaled
+
+    def unit_features(self, rows: np.ndarray | slice = slice(None)) -> Features:
+        """What tells documents of one topic apart: their embeddings, or for ProdLDA their damped counts.
+
+        Args:
+            rows: Which. By default all.
+
+        Returns:
+            [rows, features]. Each has length 1, or 0 if it is empty.
+        """
+        return unit_rows(self.counts[rows].log1p() if self.embeddings is None else self.embeddings[rows])
+
+    def training_set(self) -> tuple[sparse.csr_array, Float[np.ndarray, "trained width"] | None]:
+        """The counts and embeddings of the rows that are trained on. They are copies unless that is every row."""
+        if self.trained.all():
+            return self.counts, self.embeddings
+        return self.counts[self.trained], None if self.embeddings is None else self.embeddings[self.trained]

@@ -1,0 +1,127 @@
+"""`fit`, `transform` and `edit`, stage by stage.
+
+texts -> Featurizer -> Documents -> train -> Ensemble -> consensus -> Topics -> assign -> Assignment
+"""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from jaxtopics import ntm
+from jaxtopics.corpus.texts import as_texts
+from jaxtopics.progress import timed
+from jaxtopics.result import Result
+from jaxtopics.settings import Settings
+from jaxtopics.topics.assignment import Assignment, Inferred, assign
+from jaxtopics.topics.consensus import consensus_weights
+from jaxtopics.topics.edits import apply_edits
+from jaxtopics.topics.requests import Edits
+
+logger = logging.getLogger(__name__)
+
+
+def fit(
+    texts: Any,
+    embeddings: Any,
+    settings: Settings,
+    resume_dir: Path | None = None,
+    auxiliary: ntm.Auxiliary | None = None,
+) -> tuple[Result, Inferred]:
+    """Fit a topic model.
+
+    Args:
+        texts: The documents, as the user passed them.
+        embeddings: The user's own, or None.
+        settings: Every option, resolved.
+        resume_dir: A folder for snapshots of training.
+        auxiliary: The user's own loss.
+
+    Returns:
+        The model, and the texts as its networks read them.
+    """
+    # These load scikit-learn and the labeler, which a model that only transforms or is edited never waits for.
+    from jaxtopics.ahead import compiling_ahead
+    from jaxtopics.features.learning import learn_featurizer
+    from jaxtopics.topics.describing import describe
+    from jaxtopics.topics.title_names import name_topics, naming_labeler
+    from jaxtopics.training.planning import make_plan
+    from jaxtopics.training.record import run_record
+    from jaxtopics.training.train import train
+
+    seconds: dict[str, float] = {}
+    learned = learn_featurizer(as_texts(texts), embeddings, settings, seconds)
+    plan = make_plan(learned.documents, learned.cooccurrence, settings, seconds)
+    learned = learned._replace(cooccurrence=None)  # it is as large as N, which has taken its place
+    with timed(seconds, "names"):
+        labeler = naming_labeler(learned.featurizer)
+    with timed(seconds, "training"), compiling_ahead(learned.documents, plan, settings, labeler):
+        ensemble = train(learned.documents, plan, settings, resume_dir, auxiliary)
+    with timed(seconds, "topics"):
+        topics, seed_topics, inferred = describe(ensemble, learned, plan.npmi)
+    with timed(seconds, "names"):
+        topics = name_topics(topics, inferred, learned, labeler)
+    record = run_record(learned, plan, ensemble, auxiliary, seconds)
+    return Result(learned.featurizer, ensemble, topics, seed_topics, record, settings.as_arguments()), inferred
+
+
+def infer(result: Result, texts: Any, embeddings: Any = None) -> Inferred:
+    """Have a fitted model's networks read some texts.
+
+    Args:
+        result: The model.
+        texts: The documents, as the user passed them.
+        embeddings: The user's own, or None.
+
+    Returns:
+        The documents, with their weights for the fit's topics.
+    """
+    documents = result.featurizer.count(as_texts(texts))
+    documents = result.featurizer.embed(documents, embeddings)
+    return Inferred(documents, consensus_weights(result.ensemble, result.topics.consensus, documents))
+
+
+def transform(result: Result, texts: Any, embeddings: Any = None) -> Assignment:
+    """Give texts a fitted model's topics, as edited.
+
+    Args:
+        result: The model.
+        texts: The documents, as the user passed them.
+        embeddings: The user's own, or None.
+
+    Returns:
+        Each row's weights, topic and status.
+    """
+    return assign(result.topics, infer(result, texts, embeddings))
+
+
+def embedded(result: Result, inferred: Inferred, embeddings: Any = None) -> Inferred:
+    """Make up for embeddings that a folder did not keep. Only a split, now or earlier, needs them.
+
+    Args:
+        result: The model.
+        inferred: Texts from its folder.
+        embeddings: The user's own, or None.
+
+    Returns:
+        The same texts, with embeddings if the model reads any.
+    """
+    if inferred.documents.embeddings is not None or result.featurizer.scaling is None:
+        return inferred
+    if embeddings is None and result.featurizer.encoder:
+        logger.info("The folder keeps no embeddings, and a split needs them, so the texts are embedded again.")
+    return inferred._replace(documents=result.featurizer.embed(inferred.documents, embeddings))
+
+
+def edit(result: Result, edits: Edits, inferred: Inferred | None) -> Result:
+    """Change a model's topics. No network is trained or run.
+
+    Args:
+        result: The model.
+        edits: What to change.
+        inferred: Its texts, if they are at hand. A split needs them, with their embeddings.
+
+    Returns:
+        The edited model.
+    """
+    return replace(result, topics=apply_edits(result.topics, edits, result.featurizer, inferred))

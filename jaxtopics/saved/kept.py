@@ -1,0 +1,118 @@
+"""What a folder keeps beside its model, so that an edit needs neither the input nor the cache.
+
+It is the input's exact cells, and what is slow to work out from them. No edit changes any of it.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from jaxtopics.corpus import Tokens, count_words
+from jaxtopics.features.documents import Documents
+from jaxtopics.io.folders import digest, digests
+from jaxtopics.report.files import ARRAYS, INDEX, KEPT, TABLE, VECTORS, WORDS
+from jaxtopics.report.source import Source
+from jaxtopics.result import Result
+from jaxtopics.topics.assignment import Inferred
+
+TOKEN_ARRAYS = "ids", "pointers", "joins"
+
+
+class Texts(NamedTuple):
+    """A table of texts, and what a model's networks make of them."""
+
+    source: Source
+    inferred: Inferred
+
+
+def _token_arrays(kind: str, tokens: Tokens) -> dict[str, Any]:
+    return {f"{kind}_{name}": getattr(tokens, name) for name in TOKEN_ARRAYS}
+
+
+def _read_tokens(kind: str, words: list[str], arrays: Mapping[str, np.ndarray]) -> Tokens:
+    return Tokens(words, *(arrays[f"{kind}_{name}"] for name in TOKEN_ARRAYS))
+
+
+def _vectors_to_keep(result: Result, texts: Texts) -> np.ndarray | None:
+    return texts.inferred.documents.embeddings if result.featurizer.settings.cache else None
+
+
+def write_kept(folder: Path, result: Result, texts: Texts) -> None:
+    """Write `kept/`. A model fitted with `--nocache` keeps no embeddings.
+
+    Args:
+        folder: To make it in.
+        result: The model.
+        texts: What to keep.
+    """
+    kept, (documents, weights) = folder / KEPT, texts.inferred
+    kept.mkdir()
+    (kept / TABLE).write_text(json.dumps(texts.source._asdict()))
+    (kept / WORDS).write_text(json.dumps(list(documents.tokens.words)))
+    tokens = _token_arrays("tokens", documents.tokens) | _token_arrays("terms", documents.terms)
+    np.savez(kept / ARRAYS, weights=weights, **tokens)
+    if (vectors := _vectors_to_keep(result, texts)) is not None:
+        np.save(kept / VECTORS, vectors)
+    (kept / INDEX).write_text(json.dumps({"fit": result.fit_id, "digests": digests(kept)}, indent=1))
+
+
+class Kept:
+    """A folder's `kept/`. A file that is missing or has changed counts as never kept.
+
+    Args:
+        folder: The one that `fit` wrote.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder / KEPT
+        try:
+            index = json.loads((self._folder / INDEX).read_bytes())
+            self.fit_id, self._digests = index["fit"], dict(index["digests"])
+        except (OSError, ValueError, KeyError, TypeError):
+            self.fit_id, self._digests = None, {}
+
+    def _has(self, name: str) -> bool:
+        return (self._folder / name).is_file() and digest(self._folder / name) == self._digests.get(name)
+
+    def holds(self, result: Result, texts: Texts) -> bool:
+        """Whether `write_kept` would add nothing, for texts that came from this folder.
+
+        Args:
+            result: The model.
+            texts: They may have been embedded since.
+
+        Returns:
+            True if every file that it would write is here, and was kept for this fit.
+        """
+        names = [TABLE, WORDS, ARRAYS] + ([] if _vectors_to_keep(result, texts) is None else [VECTORS])
+        return self.fit_id == result.fit_id and all(map(self._has, names))
+
+    def source(self) -> Source | None:
+        """The input's cells, if they are kept."""
+        return Source(**json.loads((self._folder / TABLE).read_bytes())) if self._has(TABLE) else None
+
+    def inferred(self, result: Result, source: Source) -> Inferred | None:
+        """Read what was worked out from the texts.
+
+        Args:
+            result: The model.
+            source: From `source`.
+
+        Returns:
+            The documents, with their embeddings if those are kept; or None unless they were kept for this fit.
+        """
+        if self.fit_id != result.fit_id or not (self._has(WORDS) and self._has(ARRAYS)):
+            return None
+        with np.load(self._folder / ARRAYS) as arrays:
+            weights = arrays["weights"]
+            tokens = _read_tokens("tokens", json.loads((self._folder / WORDS).read_bytes()), arrays)
+            terms = _read_tokens("terms", result.featurizer.vocabulary.words, arrays)
+        usable = weights.any(axis=1)
+        documents = Documents(source.texts, tokens, terms, count_words(terms), usable, trained=usable)
+        if self._has(VECTORS):
+            documents = replace(documents, embeddings=np.load(self._folder / VECTORS))
+        return Inferred(documents, weights)

@@ -1,0 +1,88 @@
+"""Recover the texts of a folder that has no `kept/`, such as one that 0.2.0 wrote, from its tables and its page."""
+
+import html
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from jaxtopics.errors import require
+from jaxtopics.io.readers import read_table
+from jaxtopics.io.readers.columns import SAMPLE, choose_column, unguarded
+from jaxtopics.metrics import main_topics
+from jaxtopics.report.files import DOCUMENTS, PAGE, WEIGHTS
+from jaxtopics.report.source import Source
+from jaxtopics.report.tables import FIRST_COLUMNS, LAST_COLUMNS
+from jaxtopics.result import Result
+from jaxtopics.settings import Reading
+from jaxtopics.topics.assignment import Inferred
+
+OPENING = 100  # characters of a quoted text that are compared; the page cuts a long one short
+_TITLE, _GROUP_BY = re.compile("<h1>Topics of (.*?)</h1>"), re.compile("<h2>Shares by (.*?)</h2>")
+_QUOTE = re.compile(r'<blockquote dir="auto"><span class="searched">([^<]*)</span> <cite>row (\d+)</cite>')
+
+
+def _input_columns(file: Path, rows: int) -> dict[str, list[str]]:
+    """In the order of `row`, should the file have been sorted since."""
+    table = read_table(file, Reading(text_column="row", header=True))
+    by_row = {record["row"]: record for record in table.rows}
+    require(
+        by_row.keys() == set(map(str, range(rows))), f"{file} no longer has one row for each of the {rows:,} texts."
+    )
+    ours = [*FIRST_COLUMNS, *(LAST_COLUMNS if set(LAST_COLUMNS) <= set(table.columns) else ())]
+    names = [name for name in table.columns if name not in ours]
+    return {name: [unguarded(by_row[str(row)].get(name, "")) for row in range(rows)] for name in names}
+
+
+def _text_column(columns: dict[str, list[str]], page: str, file: Path) -> str:
+    """The one that the page quotes; with no page, the one that `fit` would choose."""
+    quotes = [(int(row), html.unescape(text)[:OPENING].split()[:-1]) for text, row in _QUOTE.findall(page)]
+
+    def times_quoted(name: str) -> int:
+        return sum(bool(words) and columns[name][row].split()[: len(words)] == words for row, words in quotes)
+
+    if any(map(times_quoted, columns)):
+        return max(columns, key=times_quoted)
+    first_rows = zip(*(cells[:SAMPLE] for cells in columns.values()), strict=True)
+    return choose_column(list(columns), [dict(zip(columns, cells, strict=True)) for cells in first_rows], None, file)
+
+
+def recover_source(folder: Path, result: Result) -> Source:
+    """Read the input back from documents.csv, and its title and `--group_by` from report.html.
+
+    Args:
+        folder: The one that `fit` wrote.
+        result: Its model.
+
+    Returns:
+        The table. It is an error if documents.csv is gone, or has lost rows.
+    """
+    columns = _input_columns(folder / DOCUMENTS, result.record["rows"])
+    page = (folder / PAGE).read_text(encoding="utf-8", errors="replace") if (folder / PAGE).is_file() else ""
+    title, group_by = (
+        html.unescape(found[1]) if (found := mark.search(page)) else None for mark in (_TITLE, _GROUP_BY)
+    )
+    group_by = next((name for name in (group_by, f"input_{group_by}") if name in columns), None)
+    return Source(title or folder.resolve().name, columns, _text_column(columns, page, folder / DOCUMENTS), group_by)
+
+
+def recover_inferred(folder: Path, result: Result, source: Source) -> Inferred | None:
+    """Take the networks' weights from weights.npy, which saves embedding the texts again.
+
+    Args:
+        folder: The one that `fit` wrote.
+        result: Its model.
+        source: Its texts.
+
+    Returns:
+        The documents, with no embeddings; or None unless those weights give the fit's own topic sizes.
+    """
+    sizes = [topic.documents for topic in result.topics.fitted]
+    with suppress(OSError, ValueError, EOFError):
+        weights = np.load(folder / WEIGHTS)
+        if weights.shape == (len(source.texts), len(sizes)) and not result.topics.is_regrouped:
+            labels = main_topics(weights)
+            if np.bincount(labels[labels >= 0], minlength=len(sizes)).tolist() == sizes:
+                return Inferred(result.featurizer.count(source.texts), weights)
+    return None

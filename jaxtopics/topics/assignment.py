@@ -1,0 +1,91 @@
+"""From the networks' weights to each row's topic, through whatever edits have been made."""
+
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Float, Int, Shaped
+from scipy import sparse
+from scipy.special import expit
+
+from jaxtopics.features.documents import Documents, has_text
+from jaxtopics.metrics import main_topics
+from jaxtopics.topics.topics import Topics
+
+ASSIGNED, UNCLEAR, NO_CONTENT, BLANK = "assigned", "unclear", "no_content", "blank"
+NONE = -1  # in place of a topic
+
+
+class Inferred(NamedTuple):
+    """Texts that the networks have read. No edit changes this, so it is worked out once."""
+
+    documents: Documents
+    weights: Float[np.ndarray, "rows fitted"]  # of the fit's topics
+
+
+class Assignment(NamedTuple):
+    """What a model says of each row. A topic is given as its column of `weights`, or as `NONE`."""
+
+    weights: Float[np.ndarray, "rows topics"]  # each row sums to 1, or is zeros if it is not usable
+    main: Int[np.ndarray, " rows"]  # only an assigned row has one
+    nearest: Int[np.ndarray, " rows"]  # the main topic; or for an unclear row, that of its largest weight
+    status: Shaped[np.ndarray, " rows"]
+
+
+def base_assignment(
+    topics: Topics, inferred: Inferred
+) -> tuple[Float[np.ndarray, "rows bases"], Int[np.ndarray, " rows"]]:
+    """Follow the splits. Each divides its base topic's documents, and every row's weight for it, between its halves.
+
+    Args:
+        topics: The model's.
+        inferred: The texts, with their embeddings if a topic has been split.
+
+    Returns:
+        Each row's weights for the base topics, as [rows, bases]; and its base topic, or `NONE`.
+    """
+    weights, bases = inferred.weights, main_topics(inferred.weights)
+    if not topics.splits:
+        return weights, bases
+    weights = np.pad(weights, ((0, 0), (0, 2 * len(topics.splits))))
+    features = inferred.documents.unit_features() if inferred.documents.usable.any() else None
+    for place, split in enumerate(topics.splits):
+        log_odds = np.zeros(len(bases)) if features is None else split.log_odds(features)
+        first = len(topics.fitted) + 2 * place
+        weights[:, first] = weights[:, split.base] * expit(-log_odds)
+        weights[:, first + 1] = weights[:, split.base] * expit(log_odds)
+        bases = np.where(bases == split.base, first + (log_odds > 0), bases)
+    return weights, bases
+
+
+def assign(topics: Topics, inferred: Inferred) -> Assignment:
+    """Give each row its topic.
+
+    A row belongs to the topic that holds its base topic. So after an edit that may not be its largest weight's: two
+    small weights can add up to more, but a merged topic holds exactly its parts' documents.
+
+    Args:
+        topics: The model's.
+        inferred: The texts, with their embeddings if a topic has been split.
+
+    Returns:
+        The weights, main topics and statuses.
+    """
+    weights, bases = base_assignment(topics, inferred)
+    column_of_base = np.full(len(topics.bases), NONE)
+    for column, topic in enumerate(topics.by_number.values()):
+        column_of_base[list(topic.bases)] = column
+    usable = bases != NONE
+    main = np.where(usable, column_of_base[bases], NONE)
+
+    if topics.is_regrouped:
+        shown = np.flatnonzero(column_of_base != NONE)
+        shape = len(topics.bases), len(topics.by_number)
+        sums = weights @ sparse.csr_array((np.ones(len(shown)), (shown, column_of_base[shown])), shape)
+        sums[usable] += np.finfo(float).tiny  # a row may have had all of its weight in a dropped topic
+        sums[usable] /= sums[usable].sum(axis=1, keepdims=True)
+        weights = sums.astype(np.float32, order="C")
+
+    nearest = np.where(main != NONE, main, main_topics(weights))
+    cases = [main != NONE, usable, has_text(inferred.documents.texts)]
+    status = np.array([ASSIGNED, UNCLEAR, NO_CONTENT, BLANK], object)[np.select(cases, [0, 1, 2], 3)]
+    return Assignment(weights, main, nearest, status)

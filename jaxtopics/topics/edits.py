@@ -1,0 +1,131 @@
+"""Rename, merge, drop, split, reduce and reset. Each gives new `Topics`, in which the others are as they were."""
+
+import logging
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from jaxtopics.corpus.tokens import normalize
+from jaxtopics.errors import InputError
+from jaxtopics.features.featurizer import Featurizer
+from jaxtopics.metrics import main_topics
+from jaxtopics.topics.assignment import Inferred
+from jaxtopics.topics.centres import find_centres, gather
+from jaxtopics.topics.merging import describe_merged
+from jaxtopics.topics.pairs import WordPairs
+from jaxtopics.topics.requests import Edits
+from jaxtopics.topics.splitting import split_base
+from jaxtopics.topics.topics import Topic, Topics, overall_scores
+
+logger = logging.getLogger(__name__)
+
+
+def _regroup(
+    topics: Topics, removed: Collection[int], added: Mapping[int, Collection[int]], featurizer: Featurizer
+) -> Topics:
+    """Take some topics away, and make others, by number, out of base topics."""
+    by_number = {number: topic for number, topic in topics.by_number.items() if number not in removed}
+    # Equal names would merge, if topics.csv came back as a table of names.
+    taken = {
+        normalize(name) for number, name in zip(topics.by_number, topics.names, strict=True) if number in by_number
+    }
+    for number, members in added.items():
+        bases = tuple(sorted(members, key=lambda base: (-topics.bases[base].documents, base)))
+        parts = [topics.bases[base] for base in bases]
+        description = parts[0] if len(parts) == 1 else describe_merged(parts, featurizer.vocabulary, topics.pairs)
+        if normalize(description.name) in taken:
+            description = replace(description, name=f"{description.name} ({number})")
+        taken.add(normalize(description.name))
+        by_number[number] = Topic(bases, description)
+    by_number = dict(sorted(by_number.items()))
+    scores = overall_scores([topic.description for topic in by_number.values()])
+    return replace(topics, by_number=by_number, scores=scores, next_number=max(topics.next_number, max(by_number) + 1))
+
+
+def _rename(topics: Topics, names: Mapping[int, str]) -> Topics:
+    """A name goes with the topic's largest part, should it be split."""
+    renamed = {base for number in names for base in topics.by_number[number].bases}
+    user_names = {base: name for base, name in topics.user_names.items() if base not in renamed}
+    user_names |= {topics.by_number[number].bases[0]: name for number, name in names.items()}
+    return replace(topics, user_names=user_names)
+
+
+def _merge(topics: Topics, merges: Sequence[Sequence[int]], featurizer: Featurizer) -> Topics:
+    """Each keeps its lowest number."""
+    added = {min(merge): [base for number in merge for base in topics.by_number[number].bases] for merge in merges}
+    merged = _regroup(topics, {number for merge in merges for number in merge}, added, featurizer)
+    for merge in merges:
+        kept_name = merged.user_name(min(merge))
+        if len(set(filter(None, map(topics.user_name, merge)))) > 1:
+            logger.warning("Topic %d is made of several that you named, and is now called %r.", min(merge), kept_name)
+        elif kept_name:  # the same name on two parts would show twice after a split
+            named = [base for base in merged.by_number[min(merge)].bases if base in merged.user_names]
+            others = {base: name for base, name in merged.user_names.items() if base not in named[1:]}
+            merged = replace(merged, user_names=others)
+        logger.info("Merged %s into topic %d.", ", ".join(map(str, sorted(merge))), min(merge))
+    if topics.pairs is None:
+        logger.warning("A merged topic of this model has no NPMI unless the texts are at hand. Pass texts= for that.")
+    return merged
+
+
+def _split(topics: Topics, number: int, featurizer: Featurizer, inferred: Inferred) -> Topics:
+    """A merged topic comes apart between its base topics. The larger part keeps the number."""
+    bases = topics.by_number[number].bases
+    if len(bases) > 1:
+        parts = [[bases[place] for place in part] for part in gather([topics.bases[base] for base in bases], 2)]
+        parts.sort(key=lambda part: -sum(topics.bases[base].documents for base in part))
+    else:
+        topics = split_base(topics, number, featurizer, inferred)
+        parts = [[len(topics.bases) - 2], [len(topics.bases) - 1]]
+    logger.info("Split topic %d into %d and %d.", number, number, topics.next_number)
+    return _regroup(topics, [number], {number: parts[0], topics.next_number: parts[1]}, featurizer)
+
+
+def _reduce(topics: Topics, num_topics: int, featurizer: Featurizer) -> Topics:
+    """Topics that the user has named stay apart from one another for as long as they can."""
+    numbers = list(topics.by_number)
+    named = [place for place, number in enumerate(numbers) if topics.user_name(number)]
+    groups = gather(topics.descriptions, num_topics, named)
+    return _merge(topics, [[numbers[place] for place in group] for group in groups if len(group) > 1], featurizer)
+
+
+def _completed(topics: Topics, featurizer: Featurizer, inferred: Inferred) -> Topics:
+    """A seed's own model, and one of format 1, get their centres and word pairs once texts are at hand."""
+    centres = find_centres(inferred.weights, main_topics(inferred.weights), range(len(topics.bases)))
+    bases = [replace(base, centre=centre) for base, centre in zip(topics.bases, centres, strict=True)]
+    pairs = WordPairs.of([base.words for base in bases], inferred.documents.tokens, featurizer.settings.counting)
+    merged = {number: topic.bases for number, topic in topics.by_number.items()}
+    return _regroup(replace(topics, bases=bases, pairs=pairs), merged, merged, featurizer)
+
+
+def apply_edits(topics: Topics, edits: Edits, featurizer: Featurizer, inferred: Inferred | None) -> Topics:
+    """Make some edits: renames, splits, merges and drops, and then a reduction.
+
+    Args:
+        topics: The model's.
+        edits: What to change.
+        featurizer: The model's vocabulary and settings.
+        inferred: The texts, if they are at hand. A split needs them, with their embeddings.
+
+    Returns:
+        The edited topics. If any edit is refused, none is made.
+    """
+    edits = edits.checked(topics)
+    if edits.reset:
+        return Topics.unedited(topics.consensus, topics.fitted, topics.pairs)
+    if edits.splits and inferred is None:
+        raise InputError("A split needs the texts. Edit the folder that fit wrote, or in Python pass texts=.")
+    if inferred and topics.pairs is None and inferred.documents.usable.any():
+        topics = _completed(topics, featurizer, inferred)
+
+    topics = _rename(topics, edits.names)
+    for number in edits.splits:  # first, as these alone may yet be refused
+        assert inferred
+        topics = _split(topics, number, featurizer, inferred)
+    if edits.merges:
+        topics = _merge(topics, edits.merges, featurizer)
+    if edits.drops:
+        topics = _regroup(topics, edits.drops, {}, featurizer)
+        logger.info("Dropped topic(s) %s, whose documents are now unclear.", ", ".join(map(str, edits.drops)))
+    if edits.num_topics and edits.num_topics < len(topics.by_number):
+        topics = _reduce(topics, edits.num_topics, featurizer)
+    return topics

@@ -1,0 +1,149 @@
+"""Split a base topic in two, and describe the halves from their documents."""
+
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+from jaxtyping import Float, Int
+from scipy import sparse
+
+from jaxtopics import cores, ntm
+from jaxtopics.corpus.boilerplate import without_boilerplate
+from jaxtopics.corpus.salience import salience
+from jaxtopics.corpus.tokens import count_words
+from jaxtopics.ensemble import topic_stability
+from jaxtopics.errors import require
+from jaxtopics.features.documents import Documents
+from jaxtopics.features.featurizer import Featurizer
+from jaxtopics.topics.assignment import Inferred, base_assignment
+from jaxtopics.topics.bisection import find_positions, fit_split, two_means
+from jaxtopics.topics.centres import find_centres
+from jaxtopics.topics.names import word_names
+from jaxtopics.topics.pairs import WordPairs
+from jaxtopics.topics.topics import Description, Split, Topics
+from jaxtopics.topics.words import penalty, refine_words, score_words
+
+FEWEST_TEXTS, FEWEST_IN_HALF = 10, 2  # distinct ones. Fewer have no words in common to describe a half by
+MOST_TEXTS = 5000  # that are clustered: plenty for two means, at a cost that does not grow with the corpus
+SEED_SHARE = 0.8  # of them, that each seed splits for itself, as each clusters a sample in training
+CANDIDATES = 128  # the halves' most salient words, among which W_D chooses. N for all words would take seconds
+REST = 2  # the label of the rows that are in neither half
+
+
+def _find_split(
+    base: int, documents: Documents, rows: np.ndarray, seeds: int, subject: str
+) -> tuple[Split, list[Int[np.ndarray, " rows"]]]:
+    """The rule, with the larger half first; and the rows' halves by it, and then by each seed's own."""
+    distinct = np.array(list({documents.texts[row]: place for place, row in enumerate(rows)}.values()), int)
+    require(
+        len(distinct) >= FEWEST_TEXTS,
+        f"{subject} has {len(distinct)} distinct text(s), and a split needs {FEWEST_TEXTS}. Merge or drop it instead.",
+    )
+    random, features = np.random.default_rng(0), documents.unit_features(rows)
+    sample = random.permutation(distinct)[:MOST_TEXTS]
+    positions = find_positions(features[sample])
+
+    def split_among(places: np.ndarray) -> Split | None:
+        sides = two_means(positions[places], random)
+        return fit_split(base, features[sample[places]], sides) if 0 < sides.mean() < 1 else None
+
+    def sides_by(split: Split | None) -> np.ndarray:
+        return (split.log_odds(features) > 0).astype(int) if split else np.zeros(len(rows), int)
+
+    split = split_among(np.arange(len(sample)))
+    require(
+        np.bincount(sides_by(split)[distinct], minlength=2).min() >= FEWEST_IN_HALF,
+        f"{subject} has no two parts: its texts are too much alike. Leave it whole.",
+    )
+    assert split
+    if sides_by(split).mean() > 0.5:
+        split = Split(base, -split.direction, -split.threshold)
+    sides, subset = sides_by(split), int(SEED_SHARE * len(sample))
+    by_seed = [sides_by(split_among(random.permutation(len(sample))[:subset])) for _ in range(seeds)]
+    return split, [sides, *(found if np.mean(found == sides) >= 0.5 else 1 - found for found in by_seed)]
+
+
+def _present(documents: Documents, inside: np.ndarray, featurizer: Featurizer) -> sparse.csr_array:
+    """Which words each document has: the topic's rows first, less their boilerplate, and then the others."""
+    counts = documents.counts
+    if featurizer.settings.skip_boilerplate and not featurizer.settings.pretokenized:
+        counts = count_words(featurizer.vocabulary.select(without_boilerplate(documents.tokens.among(inside))))
+    return sparse.vstack([counts[inside], documents.counts[~inside]], format="csr").sign()
+
+
+def _score_halves(
+    present: sparse.csr_array, versions: list[np.ndarray], topics: Topics, documents: Documents, featurizer: Featurizer
+) -> tuple[list[Float[np.ndarray, "2 words"]], WordPairs]:
+    """Word scores for each version of the split, and the co-occurrence of any words that the model may now show."""
+    settings, vocabulary = featurizer.settings, featurizer.vocabulary
+    labelings = [np.pad(sides, (0, present.shape[0] - len(sides)), constant_values=REST) for sides in versions]
+    ranks = np.argsort(np.argsort(-salience(present, labelings[0], REST + 1)[:REST], axis=1, kind="stable"), axis=1)
+    candidates = np.argsort(ranks.min(axis=0), kind="stable")[:CANDIDATES]
+    candidate_words = [vocabulary.words[word] for word in candidates]
+    known_words = [base.words for base in topics.bases]
+    pairs = WordPairs.of([candidate_words, *known_words], documents.tokens, settings.counting)
+    npmi = ntm.npmi_operand(*pairs.among(candidate_words).cooccurrence.npmi_parts(), dense=True)
+    strength = penalty(present, len(topics.by_number) + 1)
+
+    def refine(scores: Float[np.ndarray, "3 words"]) -> Float[np.ndarray, "3 words"]:
+        best = scores[:REST, candidates]
+        if settings.loss != "none":
+            best = np.asarray(refine_words(best, npmi, settings.balance, strength))
+        refined = scores - scores.max() + best.min() - 1  # the other words follow, in their order
+        refined[:REST, candidates] = best
+        return refined
+
+    return cores.in_threads(lambda labels: score_words(present, labels, REST + 1, refine)[:REST], labelings), pairs
+
+
+def split_base(topics: Topics, number: int, featurizer: Featurizer, inferred: Inferred) -> Topics:
+    """Split a topic that is one base topic.
+
+    Args:
+        topics: The model's.
+        number: The topic's.
+        featurizer: The model's vocabulary and settings.
+        inferred: The texts to find the parts in, with their embeddings.
+
+    Returns:
+        The same topics with two more base topics, the larger first, which no topic holds yet.
+    """
+    documents, (base,), whole = inferred.documents, topics.by_number[number].bases, topics.by_number[number].description
+    _, bases = base_assignment(topics, inferred)
+    rows = np.flatnonzero(bases == base)
+    with cores.serial_blas():
+        split, versions = _find_split(base, documents, rows, len(whole.seed_words), f"Topic {number}")
+    present = _present(documents, bases == base, featurizer)
+    scores, pairs = _score_halves(present, versions, topics, documents, featurizer)
+    words, *seed_words = map(featurizer.vocabulary.top_words, scores)
+    if not set(chain(*words)) <= set(pairs.words):  # as in a topic of one-word answers, which W_D leaves alone
+        pairs = WordPairs.of([pairs.words, *words], documents.tokens, featurizer.settings.counting)
+
+    labels = np.where(documents.usable, REST, -1)
+    labels[rows] = versions[0]
+    smaller = round(whole.documents * versions[0].mean())  # in proportion, as these may not be the fitted texts
+    sizes, centres = [whole.documents - smaller, smaller], find_centres(inferred.weights, labels, [0, 1])
+    stability = topic_stability(seed_words)
+    names = word_names(words, topics.names)  # the halves share a subject, and one phrase would not tell them apart
+    halves = [
+        Description(
+            name=names[side],
+            documents=sizes[side],
+            words=words[side],
+            word_scores=scores[0][side],
+            seed_words=[version[side] for version in seed_words],
+            npmi=pairs.npmi(words[side]),
+            stability=float(stability[side]),
+            centre=centres[side],
+        )
+        for side in (0, 1)
+    ]
+    all_bases = [*topics.bases, *halves]
+    inherited = {len(topics.bases): topics.user_names[base]} if base in topics.user_names else {}
+    return replace(
+        topics,
+        bases=all_bases,
+        splits=[*topics.splits, split],
+        pairs=pairs.among(chain(*(description.words for description in all_bases))),
+        user_names=topics.user_names | inherited,
+    )

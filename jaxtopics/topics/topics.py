@@ -1,0 +1,152 @@
+"""A model's topics: a small layer above the networks, which is all that an edit changes.
+
+The fit's topics are the first **base topics**. Splitting one adds its two halves to them. A topic that the user sees
+is a set of base topics: a merge joins two sets, and a drop leaves a set out. So no edit moves another topic's
+documents, and a reset only forgets.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+import numpy as np
+from jaxtyping import Float, Int
+
+from jaxtopics import metrics
+from jaxtopics.features.documents import Features
+from jaxtopics.topics.consensus import Consensus
+from jaxtopics.topics.pairs import WordPairs
+
+
+@dataclass(frozen=True)
+class Description:
+    """What is known of a topic. None of it is a document."""
+
+    name: str  # ours
+    documents: int  # how many of the fitted ones it holds
+    words: list[str]  # those shown
+    word_scores: Float[np.ndarray, " words"]  # which rank the whole vocabulary
+    seed_words: list[list[str]]  # the words of each seed's version of it
+    npmi: float
+    stability: float
+    centre: Float[np.ndarray, " fitted"] | None = None  # where it lies among the others, for `reduce`
+
+
+class Topic(NamedTuple):
+    """One of the topics that the user sees."""
+
+    bases: tuple[int, ...]  # its base topics, the largest first
+    description: Description
+
+
+class Split(NamedTuple):
+    """A base topic's division in two, by a plane."""
+
+    base: int
+    direction: Float[np.ndarray, " features"]
+    threshold: float
+
+    def log_odds(self, features: Features) -> Float[np.ndarray, " rows"]:
+        """Place documents.
+
+        Args:
+            features: [rows, features]. From `Documents.unit_features`.
+
+        Returns:
+            [rows]. Above 0 for the second half. It is summed in float64, so that no batch rounds a row across.
+        """
+        if isinstance(features, np.ndarray):
+            return np.einsum("rf,f->r", features, self.direction) - self.threshold  # `@` would copy them to float64
+        return features @ self.direction - self.threshold
+
+
+def overall_scores(descriptions: list[Description]) -> dict[str, float]:
+    """Score a set of topics.
+
+    Args:
+        descriptions: Each topic's.
+
+    Returns:
+        `npmi`, as the mean of those that are known; `tu`; `irbo`; and for several seeds, the mean `stability`.
+    """
+    words = [description.words for description in descriptions]
+    known = [description.npmi for description in descriptions if not np.isnan(description.npmi)]
+    npmi = float(np.mean(known)) if known else np.nan
+    scores = {"npmi": npmi, "tu": metrics.topic_uniqueness(words), "irbo": metrics.inverted_rbo(words)}
+    if len(descriptions[0].seed_words) > 1:
+        scores["stability"] = float(np.mean([description.stability for description in descriptions]))
+    return scores
+
+
+@dataclass(frozen=True)
+class Topics:
+    """One seed's topics, or the consensus of several; as fitted, or as edited since."""
+
+    consensus: Consensus  # how the networks' columns mix into the fit's topics
+    bases: list[Description]  # the fit's topics, by falling share; then each split's two halves
+    by_number: dict[int, Topic]  # in order of number
+    next_number: int  # a number is never used twice, so that an old table cannot mislead
+    scores: dict[str, float]
+    pairs: WordPairs | None = None  # to score a merged topic with no text at hand
+    splits: list[Split] = field(default_factory=list)
+    user_names: dict[int, str] = field(default_factory=dict)  # by base topic
+
+    @classmethod
+    def unedited(cls, consensus: Consensus, descriptions: list[Description], pairs: WordPairs | None = None) -> Self:
+        """A fit's topics.
+
+        Args:
+            consensus: How the networks' columns mix into them.
+            descriptions: Each one's, in order.
+            pairs: The co-occurrence of their words.
+
+        Returns:
+            The topics, numbered from 0.
+        """
+        by_number = {number: Topic((number,), description) for number, description in enumerate(descriptions)}
+        return cls(consensus, descriptions, by_number, len(descriptions), overall_scores(descriptions), pairs)
+
+    @property
+    def fitted(self) -> list[Description]:
+        """The fit's topics."""
+        return self.bases[: self.consensus.columns.shape[1]]
+
+    @property
+    def descriptions(self) -> list[Description]:
+        """Each topic's, in order."""
+        return [topic.description for topic in self.by_number.values()]
+
+    @property
+    def numbers(self) -> Int[np.ndarray, " topics"]:
+        """Each topic's number. They rise, with gaps after an edit."""
+        return np.array(list(self.by_number))
+
+    @property
+    def names(self) -> list[str]:
+        """Each topic's name: the user's, or else ours."""
+        return [self.user_name(number) or topic.description.name for number, topic in self.by_number.items()]
+
+    @property
+    def word_scores(self) -> Float[np.ndarray, "topics words"]:
+        """The scores that rank each topic's words."""
+        return np.stack([description.word_scores for description in self.descriptions])
+
+    @property
+    def documents(self) -> int:
+        """How many documents the shares are of: those of every topic, dropped ones too."""
+        return sum(description.documents for description in self.fitted)
+
+    @property
+    def is_regrouped(self) -> bool:
+        """Whether some topic has been merged, split or dropped."""
+        return [topic.bases for topic in self.by_number.values()] != [(base,) for base in range(len(self.fitted))]
+
+    def user_name(self, number: int) -> str | None:
+        """The name that the user gave a topic, or else its largest named part.
+
+        Args:
+            number: The topic's.
+
+        Returns:
+            The name; or None if there is none.
+        """
+        return next((self.user_names[base] for base in self.by_number[number].bases if base in self.user_names), None)

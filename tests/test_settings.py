@@ -1,0 +1,60 @@
+"""A preset is only data, and each of its stages can be switched alone."""
+
+import numpy as np
+import pytest
+
+from jaxtopics import TopicModel
+from jaxtopics.settings import PAPER_STAGES, PAPER_TRAINING, Settings
+from jaxtopics.training import planning
+from tests.planted import sentences
+
+SIGNATURE = ". Kind regards, Maria Lopez, senior adviser, Acme customer care"
+
+
+@pytest.fixture(scope="module")
+def fit():
+    """On a corpus that gives every stage something to do."""
+    texts = sentences()[0]
+    texts = [
+        text + SIGNATURE if row < 30 and row % 2 == 0 else text.replace("loan", "loans" if row % 2 else "loan")
+        for row, text in enumerate(texts)
+    ]
+    texts += texts[1:2] * 11
+    embeddings = np.eye(4)[[row // 30 % 3 for row in range(101)]] + np.random.default_rng(0).normal(0, 0.2, (101, 4))
+
+    def run(**settings):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(planning, "DECODED", 1)
+            patch.setattr(planning, "DECODED_FOR_EACH_TOPIC", 1)
+            model = TopicModel(3, **{"num_seeds": 2, "epochs": 10} | settings)
+            weights = model.fit_transform(texts, embeddings=embeddings)
+        return {"weights": weights.tobytes(), "words": model.top_words(), "names": model.names_}
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def default(fit):
+    return fit()
+
+
+@pytest.mark.parametrize("stage", PAPER_STAGES)
+def test_a_stage_can_be_switched_alone(fit, default, stage):
+    switched = fit(**{stage: PAPER_STAGES[stage]})
+    changed = {name for name in default if switched[name] != default[name]}
+    if stage == "topic_names":
+        assert changed == {"names"}
+    elif stage in ("one_form", "skip_boilerplate", "topic_words"):
+        assert "words" in changed and "weights" not in changed
+    else:
+        assert "weights" in changed
+
+
+def test_the_paper_preset_is_nothing_but_its_settings(fit):
+    spelt_out = PAPER_STAGES | PAPER_TRAINING | {"epochs": 10, "num_seeds": 2}
+    assert fit(**spelt_out) == fit(preset="paper")
+
+
+def test_a_command_s_model_leaves_its_stages_to_the_preset():
+    arguments = Settings.resolve(consensus=False).as_arguments()
+    assert arguments["consensus"] is False and not Settings.resolve(**arguments | {"preset": "paper"}).guidance
