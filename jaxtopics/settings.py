@@ -13,7 +13,8 @@ from jaxtopics.errors import require
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PAPER_ENCODER = "sentence-transformers/all-mpnet-base-v2"
-MAX_TOKENS = 512
+MAX_TOKENS = 512  # two of the default encoder's windows: most of the wait is embedding, and it grows with this
+# Far above real use, so that a slip of the finger is refused at once and does not fill the memory.
 MAX_TOPICS, MAX_SEED_TOPICS, MAX_VOCABULARY = 1_000, 50_000, 200_000
 
 

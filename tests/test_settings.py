@@ -15,10 +15,8 @@ SIGNATURE = ". Kind regards, Maria Lopez, senior adviser, Acme customer care"
 def fit():
     """On a corpus that gives every stage something to do."""
     texts = sentences()[0]
-    texts = [
-        text + SIGNATURE if row < 30 and row % 2 == 0 else text.replace("loan", "loans" if row % 2 else "loan")
-        for row, text in enumerate(texts)
-    ]
+    texts[:30:2] = [f"{text} From a{row} b{row} c{row}{SIGNATURE}" for row, text in enumerate(texts[:30:2])]
+    texts[30:60:2] = [text.replace("loan", "loans") for text in texts[30:60:2]]
     texts += texts[1:2] * 11
     embeddings = np.eye(4)[[row // 30 % 3 for row in range(101)]] + np.random.default_rng(0).normal(0, 0.2, (101, 4))
 

@@ -42,8 +42,8 @@ def _cv(joint: Joint) -> Scores:
 def _umass(joint: Joint) -> Scores:
     """The mean log-probability of a word given each one before it. A missing word gives log 1e-12."""
     later, earlier = np.tril_indices(joint.shape[1], -1)
-    given = joint[:, earlier, earlier]
-    return np.log((joint[:, later, earlier] + EPSILON) / np.where(given > 0, given, 1)).mean(axis=1)
+    alone = joint[:, earlier, earlier]
+    return np.log((joint[:, later, earlier] + EPSILON) / np.where(alone > 0, alone, 1)).mean(axis=1)
 
 
 # Each measure's window, and its score. UMass's window is the document.

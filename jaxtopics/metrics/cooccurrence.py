@@ -14,7 +14,7 @@ from jaxtopics.metrics.windows import Occurrences, Presence, find_presence
 from jaxtopics.streams import map_ahead
 
 EPSILON = 1e-12  # added to a joint probability
-NPMI_WINDOW = 10
+NPMI_WINDOW = 10  # words, as in Röder et al. (2015)
 BLOCK = 1 << 20  # windows, or pairs, that are worked on at once
 BITS = 2**31  # of a block's table of which windows hold which words: 256 MB
 PAIR_THREADS = 4  # each repeats the same loop in Python, which more of them would only queue for

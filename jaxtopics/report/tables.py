@@ -27,7 +27,7 @@ def document_rows(
     ours = [*FIRST_COLUMNS, *LAST_COLUMNS]
     yield [*FIRST_COLUMNS, *with_input_columns(ours, list(columns))[len(ours) :], *LAST_COLUMNS]
     numbers, names = (np.array([*values, None], object) for values in (topics.by_number, topics.names))  # NONE is last
-    weights, main, nearest, status = assignment
+    weights, main, nearest, status, _ = assignment
     rows = np.arange(len(main))
     first = rows.tolist(), numbers[main], names[main], weights[rows, nearest].tolist()
     yield from zip(*first, *columns.values(), status, numbers[nearest], strict=True)

@@ -29,6 +29,7 @@ class Assignment(NamedTuple):
     main: Int[np.ndarray, " rows"]  # only an assigned row has one
     nearest: Int[np.ndarray, " rows"]  # the main topic; or for an unclear row, that of its largest weight
     status: Shaped[np.ndarray, " rows"]
+    bases: Int[np.ndarray, " rows"]  # each row's base topic, or `NONE`
 
 
 def base_assignment(
@@ -88,4 +89,4 @@ def assign(topics: Topics, inferred: Inferred) -> Assignment:
     nearest = np.where(main != NONE, main, main_topics(weights))
     cases = [main != NONE, usable, has_text(inferred.documents.texts)]
     status = np.array([ASSIGNED, UNCLEAR, NO_CONTENT, BLANK], object)[np.select(cases, [0, 1, 2], 3)]
-    return Assignment(weights, main, nearest, status)
+    return Assignment(weights, main, nearest, status, bases)

@@ -3,43 +3,52 @@
 from collections.abc import Sequence
 
 import numpy as np
-from jaxtyping import Float
+from jaxtyping import Float, Int
 
 from jaxtopics.features.documents import unit_rows
+from jaxtopics.topics.assignment import Inferred
 from jaxtopics.topics.topics import Description
 
 LEAST_WEIGHT = 1e-9  # a smaller one is rounding, and its logarithm would swamp the rest
 SAMPLE = 20_000  # rows for the mean of all
+FEWEST = 10  # rows in a centre, which is saved: a tiny topic's own would give its texts' embeddings away
+SIZE_POWER = 0.5  # At Ward's 1, unlike topics merge for being small; at 0, one topic swallows most of the rest
 
 
-def _logits(weights: Float[np.ndarray, "rows topics"]) -> Float[np.ndarray, "rows topics"]:
-    logs = np.log(weights.clip(LEAST_WEIGHT))
+def _positions(inferred: Inferred, rows: np.ndarray) -> Float[np.ndarray, "rows dimensions"]:
+    """Embeddings; or with none, log-weights, which are near if they lean to the same topics."""
+    if inferred.documents.embeddings is not None:
+        return inferred.documents.embeddings[rows]
+    logs = np.log(inferred.weights[rows].clip(LEAST_WEIGHT))
     return logs - logs.mean(axis=1, keepdims=True)
 
 
 def find_centres(
-    weights: Float[np.ndarray, "rows fitted"], labels: np.ndarray, wanted: Sequence[int]
-) -> Float[np.ndarray, "wanted fitted"]:
-    """Place topics by their documents' log-weights: two are near if their documents lean to the same other topics.
-
-    Mean embeddings group topics about as well, but ProdLDA has none, and a small topic's would reveal its texts.
+    inferred: Inferred, labels: Int[np.ndarray, " rows"], weights: Float[np.ndarray, "rows topics"]
+) -> Float[np.ndarray, "topics dimensions"]:
+    """Place topics by the direction in which their documents lie from the corpus's mean.
 
     Args:
-        weights: [rows, fitted]. For the fit's topics.
-        labels: [rows]. Each row's topic, or -1.
-        wanted: The topics to place.
+        inferred: The corpus.
+        labels: [rows]. Each row's topic, as a column of `weights`; any other value for none.
+        weights: [rows, topics]. A tiny topic is made up to `FEWEST` rows by those with the most weight for it.
 
     Returns:
-        [wanted, fitted]. Unit vectors; zeros for a topic with no documents.
+        [topics, dimensions]. Unit vectors.
     """
-    usable = np.flatnonzero(labels >= 0)
-    middle = _logits(weights[usable[:: 1 + len(usable) // SAMPLE]]).mean(axis=0)
-    sums = [unit_rows(_logits(weights[labels == topic]) - middle).sum(axis=0) for topic in wanted]
+    usable = np.flatnonzero(inferred.documents.usable)
+    middle = _positions(inferred, usable[:: 1 + len(usable) // SAMPLE]).mean(axis=0)
+    sums = []
+    for topic in range(weights.shape[1]):
+        rows = np.flatnonzero(labels == topic)
+        if len(rows) < FEWEST:
+            rows = np.argsort(-weights[:, topic] - (labels == topic), kind="stable")[: min(FEWEST, len(usable))]
+        sums.append(unit_rows(_positions(inferred, rows) - middle).sum(axis=0))
     return unit_rows(np.array(sums))
 
 
 def gather(descriptions: Sequence[Description], number: int, apart: Sequence[int] = ()) -> list[list[int]]:
-    """Merge the two nearest topics again and again. As in Ward's method, small ones go first.
+    """Merge the two nearest topics again and again. Of two pairs as near, the smaller goes first.
 
     Args:
         descriptions: Each topic's. If any has no centre, their words place them all.
@@ -61,7 +70,8 @@ def gather(descriptions: Sequence[Description], number: int, apart: Sequence[int
         left = np.array(list(groups))
         lengths = np.sqrt(products[left, left]).clip(1e-12)
         distances = 1 - products[np.ix_(left, left)] / np.outer(lengths, lengths)
-        costs = distances * np.outer(sizes[left], sizes[left]) / np.add.outer(sizes[left], sizes[left])
+        pair_sizes = np.outer(sizes[left], sizes[left]) / np.add.outer(sizes[left], sizes[left])
+        costs = distances * pair_sizes**SIZE_POWER
         costs += np.outer(protected[left], protected[left]) * 2 * sizes.sum()  # more than any other cost
         costs[np.tril_indices(len(left))] = np.inf
         kept, joined = left[list(np.unravel_index(costs.argmin(), costs.shape))].tolist()

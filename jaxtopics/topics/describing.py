@@ -126,9 +126,9 @@ def describe(ensemble: Ensemble, learned: Learned, npmi: Npmi | None) -> Describ
         for i, seed in enumerate(seeds)
     ]
 
-    weights = matched.weights[:, drafts[model].order]
+    inferred = Inferred(documents, matched.weights[:, drafts[model].order])
     descriptions = _descriptions(drafts[model], seeds, coherences[model], stability)
-    centres = find_centres(weights, main_topics(weights), range(len(descriptions)))
+    centres = find_centres(inferred, main_topics(inferred.weights), inferred.weights)
     placed = [replace(topic, centre=centre) for topic, centre in zip(descriptions, centres, strict=True)]
     pairs = WordPairs.of([topic.words for topic in placed], documents.tokens, settings.counting)
-    return Described(Topics.unedited(_ordered(drafts[model]), placed, pairs), seed_topics, Inferred(documents, weights))
+    return Described(Topics.unedited(_ordered(drafts[model]), placed, pairs), seed_topics, inferred)

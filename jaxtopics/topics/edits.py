@@ -29,8 +29,8 @@ def _regroup(
         normalize(name) for number, name in zip(topics.by_number, topics.names, strict=True) if number in by_number
     }
     for number, members in added.items():
-        bases = tuple(sorted(members, key=lambda base: (-topics.bases[base].documents, base)))
-        parts = [topics.bases[base] for base in bases]
+        bases = topics.largest_first(members)
+        parts = [topics.bases[base] for base in topics.rejoined(bases)]
         description = parts[0] if len(parts) == 1 else describe_merged(parts, featurizer.vocabulary, topics.pairs)
         if normalize(description.name) in taken:
             description = replace(description, name=f"{description.name} ({number})")
@@ -90,11 +90,17 @@ def _reduce(topics: Topics, num_topics: int, featurizer: Featurizer) -> Topics:
 
 def _completed(topics: Topics, featurizer: Featurizer, inferred: Inferred) -> Topics:
     """A seed's own model, and one of format 1, get their centres and word pairs once texts are at hand."""
-    centres = find_centres(inferred.weights, main_topics(inferred.weights), range(len(topics.bases)))
+    centres = find_centres(inferred, main_topics(inferred.weights), inferred.weights)
     bases = [replace(base, centre=centre) for base, centre in zip(topics.bases, centres, strict=True)]
     pairs = WordPairs.of([base.words for base in bases], inferred.documents.tokens, featurizer.settings.counting)
-    merged = {number: topic.bases for number, topic in topics.by_number.items()}
-    return _regroup(replace(topics, bases=bases, pairs=pairs), merged, merged, featurizer)
+    members = {number: topic.bases for number, topic in topics.by_number.items()}
+    return _regroup(replace(topics, bases=bases, pairs=pairs), members, members, featurizer)
+
+
+def _is_incomplete(topics: Topics, inferred: Inferred) -> bool:
+    """An older folder's centres are first made with no embeddings, and a split's halves would not be like them."""
+    centre, embeddings = topics.bases[0].centre, inferred.documents.embeddings
+    return centre is None or (embeddings is not None and len(centre) != embeddings.shape[1])
 
 
 def apply_edits(topics: Topics, edits: Edits, featurizer: Featurizer, inferred: Inferred | None) -> Topics:
@@ -114,7 +120,7 @@ def apply_edits(topics: Topics, edits: Edits, featurizer: Featurizer, inferred: 
         return Topics.unedited(topics.consensus, topics.fitted, topics.pairs)
     if edits.splits and inferred is None:
         raise InputError("A split needs the texts. Edit the folder that fit wrote, or in Python pass texts=.")
-    if inferred and topics.pairs is None and inferred.documents.usable.any():
+    if inferred and inferred.documents.usable.any() and _is_incomplete(topics, inferred):
         topics = _completed(topics, featurizer, inferred)
 
     topics = _rename(topics, edits.names)

@@ -7,6 +7,7 @@ from jaxtyping import Float
 
 from jaxtopics.features.documents import Documents
 from jaxtopics.topics.assignment import Assignment
+from jaxtopics.topics.merging import RANK_OFFSET
 from jaxtopics.topics.topics import Topics
 
 TOP_WORDS = 20  # that a typical document is rich in: twice those shown, since most texts have only a few
@@ -23,25 +24,14 @@ class Example(NamedTuple):
     text: str
 
 
-def typical_rows(
+def _typical_rows(
     documents: Documents,
     rows: np.ndarray,
     weights: Float[np.ndarray, " rows"],
     word_scores: Float[np.ndarray, " words"],
     number: int,
 ) -> list[int]:
-    """Find one topic's documents with the most weight, and the most of its words for their length.
-
-    Args:
-        documents: The corpus.
-        rows: The topic's.
-        weights: [rows]. Their weights for it.
-        word_scores: [words]. The topic's.
-        number: The most to find.
-
-    Returns:
-        Rows, the most typical first. Copies of a text count once.
-    """
+    """Those of `rows` with the most weight, and the most of the words for their length. Copies count once."""
     counts = documents.counts[rows]
     hits = counts[:, np.argsort(-word_scores, kind="stable")[:TOP_WORDS]].sign().sum(axis=1)
     merit = weights * (NO_HITS + hits) / np.sqrt(np.diff(counts.indptr) + SHORT)
@@ -54,7 +44,7 @@ def typical_rows(
 
 
 def find_examples(topics: Topics, documents: Documents, assignment: Assignment, number: int) -> list[list[Example]]:
-    """Find every topic's typical documents.
+    """Find every topic's typical documents. A merged topic's parts take turns, in proportion to their sizes.
 
     Args:
         topics: The model's.
@@ -67,7 +57,11 @@ def find_examples(topics: Topics, documents: Documents, assignment: Assignment, 
     """
     examples = []
     for column, (topic_number, topic) in enumerate(topics.by_number.items()):
-        members, weights = np.flatnonzero(assignment.main == column), assignment.weights[:, column]
-        rows = typical_rows(documents, members, weights[members], topic.description.word_scores, number)
-        examples.append([Example(topic_number, row, weights[row], documents.texts[row]) for row in rows])
+        weights, ranked = assignment.weights[:, column], []
+        for base in topic.bases:
+            members = np.flatnonzero(assignment.bases == base)
+            rows = _typical_rows(documents, members, weights[members], topics.bases[base].word_scores, number)
+            ranked += [(-len(members) / (rank + RANK_OFFSET), row) for rank, row in enumerate(rows)]
+        chosen = [row for _, row in sorted(ranked)[:number]]
+        examples.append([Example(topic_number, row, weights[row], documents.texts[row]) for row in chosen])
     return examples

@@ -36,7 +36,8 @@ def _name(parts: Sequence[Description], words: list[str]) -> str:
     """The largest parts' names, which are true of the whole where any one would not be."""
     if all(is_word_name(part.name, part.words) for part in parts):
         return word_names([words])[0]
-    return BETWEEN_NAMES.join(part.name for part in parts[:NAMED_PARTS])
+    rest = [f"{len(parts) - NAMED_PARTS} more"] if len(parts) > NAMED_PARTS else []
+    return BETWEEN_NAMES.join([*(part.name for part in parts[:NAMED_PARTS]), *rest])
 
 
 def describe_merged(parts: Sequence[Description], vocabulary: Vocabulary, pairs: WordPairs | None) -> Description:

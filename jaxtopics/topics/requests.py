@@ -12,6 +12,9 @@ from jaxtopics.corpus.tokens import normalize
 from jaxtopics.errors import require
 from jaxtopics.topics.topics import Topics
 
+# On a double click, Excel reads our UTF-8 in the system's code page, and so saves "Café" back as "CafÃ©".
+CODE_PAGES = "cp1252", "cp1250", "cp1251", "mac_roman"
+
 
 def _is_whole(value: Any) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
@@ -56,6 +59,8 @@ class Edits:
             These edits and the table's.
         """
         _check_numbers(list(table), topics)
+        misread = {name.encode().decode(page, "replace").strip(): name for name in topics.names for page in CODE_PAGES}
+        table = {number: misread.get(name, name) for number, name in table.items()}
         current = {number: name.split() for number, name in zip(topics.by_number, topics.names, strict=True)}
         by_name = defaultdict(list)
         for number in sorted(table):

@@ -109,7 +109,7 @@ def split_base(topics: Topics, number: int, featurizer: Featurizer, inferred: In
         The same topics with two more base topics, the larger first, which no topic holds yet.
     """
     documents, (base,), whole = inferred.documents, topics.by_number[number].bases, topics.by_number[number].description
-    _, bases = base_assignment(topics, inferred)
+    weights, bases = base_assignment(topics, inferred)
     rows = np.flatnonzero(bases == base)
     with cores.serial_blas():
         split, versions = _find_split(base, documents, rows, len(whole.seed_words), f"Topic {number}")
@@ -119,10 +119,10 @@ def split_base(topics: Topics, number: int, featurizer: Featurizer, inferred: In
     if not set(chain(*words)) <= set(pairs.words):  # as in a topic of one-word answers, which W_D leaves alone
         pairs = WordPairs.of([pairs.words, *words], documents.tokens, featurizer.settings.counting)
 
-    labels = np.where(documents.usable, REST, -1)
+    labels = np.full(len(bases), REST)
     labels[rows] = versions[0]
     smaller = round(whole.documents * versions[0].mean())  # in proportion, as these may not be the fitted texts
-    sizes, centres = [whole.documents - smaller, smaller], find_centres(inferred.weights, labels, [0, 1])
+    sizes, centres = [whole.documents - smaller, smaller], find_centres(inferred, labels, weights[:, [base, base]])
     stability = topic_stability(seed_words)
     names = word_names(words, topics.names)  # the halves share a subject, and one phrase would not tell them apart
     halves = [

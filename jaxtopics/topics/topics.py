@@ -5,6 +5,7 @@ is a set of base topics: a merge joins two sets, and a drop leaves a set out. So
 documents, and a reset only forgets.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -28,7 +29,7 @@ class Description:
     seed_words: list[list[str]]  # the words of each seed's version of it
     npmi: float
     stability: float
-    centre: Float[np.ndarray, " fitted"] | None = None  # where it lies among the others, for `reduce`
+    centre: Float[np.ndarray, " dimensions"] | None = None  # where it lies among the others, for `reduce`
 
 
 class Topic(NamedTuple):
@@ -139,6 +140,33 @@ class Topics:
     def is_regrouped(self) -> bool:
         """Whether some topic has been merged, split or dropped."""
         return [topic.bases for topic in self.by_number.values()] != [(base,) for base in range(len(self.fitted))]
+
+    def largest_first(self, bases: Iterable[int]) -> tuple[int, ...]:
+        """Order base topics.
+
+        Args:
+            bases: Their places in `bases`.
+
+        Returns:
+            The same, by falling size.
+        """
+        return tuple(sorted(bases, key=lambda base: (-self.bases[base].documents, base)))
+
+    def rejoined(self, bases: Iterable[int]) -> tuple[int, ...]:
+        """Put a whole in place of its two halves, so that a split and a merge give back the same words and name.
+
+        Args:
+            bases: A topic's.
+
+        Returns:
+            The fewest base topics that hold the same documents, the largest first.
+        """
+        wholes = set(bases)
+        for place, split in reversed(list(enumerate(self.splits))):
+            halves = {len(self.fitted) + 2 * place + side for side in (0, 1)}
+            if halves <= wholes:
+                wholes = wholes - halves | {split.base}
+        return self.largest_first(wholes)
 
     def user_name(self, number: int) -> str | None:
         """The name that the user gave a topic, or else its largest named part.

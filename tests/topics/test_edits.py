@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from jaxtopics import InputError, TopicModel, evaluate, metrics
-from jaxtopics.topics.centres import gather
+from jaxtopics import InputError, TopicModel, evaluate, metrics, pipeline
+from jaxtopics.topics.centres import find_centres, gather
 from jaxtopics.topics.topics import Description
 
 
@@ -120,9 +120,22 @@ def test_the_user_s_names_outlive_every_edit(model, texts, caplog):
     assert "several that you named" in caplog.text
 
 
-def test_reduce_puts_halves_together_again_first(model, texts):
-    before = model.assign(**texts)["topic"]
-    assert model.split([0, 2], **texts).reduce(4).assign(**texts)["topic"].equals(before)
+def test_reduce_puts_halves_together_again_first_and_they_are_as_they_were(model, texts):
+    before, topics = model.assign(**texts)["topic"], table(model)
+    assert model.split([0, 2], **texts).split(0, **texts).reduce(4).assign(**texts)["topic"].equals(before)
+    pd.testing.assert_frame_equal(table(model), topics)
+
+
+def test_a_merged_topic_s_examples_come_from_each_part(model, texts, planted):
+    examples = model.merge([0, 1, 2]).typical_documents(3, **texts)
+    assert len(set(planted.labels[examples["row"][examples["topic"] == 0]])) == 3
+
+
+def test_a_tiny_topic_s_centre_is_not_its_text_s_embedding(model, texts, planted):
+    inferred = pipeline.infer(model.result_, **texts)
+    (centre,) = find_centres(inferred, np.where(np.arange(240) == 7, 0, -1), np.random.default_rng(0).random((240, 1)))
+    embedding = inferred.documents.embeddings[7]
+    assert centre @ embedding / np.linalg.norm(embedding) < 0.9
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -134,7 +147,7 @@ def test_gathering_equals_brute_force(seed):
 
     def cost(pair):
         (a, m), (b, n) = ((sizes[group] @ centres[group], sizes[group].sum()) for group in pair)
-        return (1 - a @ b / np.linalg.norm(a) / np.linalg.norm(b)) * m * n / (m + n)
+        return (1 - a @ b / np.linalg.norm(a) / np.linalg.norm(b)) * np.sqrt(m * n / (m + n))
 
     while len(groups) > 3:
         first, second = min(((a, b) for a in groups for b in groups if a < b), key=cost)
@@ -151,6 +164,20 @@ def test_a_table_merges_equal_names_drops_blank_ones_and_leaves_the_rest(model):
     assert not model.result_.topics.user_names
     model.edit(table=pd.DataFrame({"Topic": [3.0, 1.0, 2.0], "Name": ["café  food ", "Cafe\u0301 food", np.nan]}))
     assert table(model)["name"].to_dict() == {0: names[0], 1: "Cafe\u0301 food"}
+
+
+def test_a_name_that_excel_only_garbled_is_not_a_new_name(model):
+    model.rename({0: "Crème brûlée", 1: "Größe"})
+    assert model.edit(table={0: "CrÃ¨me brÃ»lÃ©e", 1: "Gr√∂√üe", 2: "Übel", 3: "CrÃ¨me brÃ»lÃ©e"}).names_ == [
+        "Crème brûlée",
+        "Größe",
+        "Übel",
+    ]
+
+
+def test_a_name_says_if_it_leaves_parts_out(model):
+    names = model.names_
+    assert model.reduce(1).names_ == [" / ".join([*names[:3], "1 more"])]
 
 
 def test_merges_that_share_a_topic_are_one(model, caplog):
