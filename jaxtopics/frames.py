@@ -12,7 +12,7 @@ from jaxtopics.errors import require
 from jaxtopics.io.readers.columns import SAMPLE, as_cell, choose_column, find_column
 from jaxtopics.io.readers.name_tables import names_by_topic, read_names
 from jaxtopics.report.source import Source
-from jaxtopics.report.tables import document_rows
+from jaxtopics.report.tables import FIRST_COLUMNS, document_rows
 from jaxtopics.topics.assignment import Assignment
 from jaxtopics.topics.topics import Topics
 
@@ -20,7 +20,7 @@ WHERE = Path("the frame")  # in errors' messages
 
 
 def _is_list(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str)
+    return isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) > 0
 
 
 def as_numbers(topics: Any) -> list:
@@ -93,16 +93,19 @@ def as_source(texts: Any, text_column: str | None = None) -> Source:
     return Source("the texts", columns, chosen)
 
 
-def documents_frame(topics: Topics, assignment: Assignment, source: Source) -> pd.DataFrame:
+def documents_frame(topics: Topics, assignment: Assignment, table: pd.DataFrame) -> pd.DataFrame:
     """documents.csv as a frame.
 
     Args:
         topics: The model's.
         assignment: Of the texts.
-        source: The texts, with any other columns.
+        table: The texts, with any other columns.
 
     Returns:
-        A row for each text. Where there is no topic, the cell is missing.
+        A row for each text, under the table's index. Where there is no topic, the cell is missing.
     """
-    header, *rows = document_rows(topics, assignment, source.columns)
-    return pd.DataFrame(rows, columns=header).astype({"topic": "Int64", "nearest_topic": "Int64"})
+    header, *rows = document_rows(topics, assignment, {str(name): range(len(table)) for name in table})
+    frame = pd.DataFrame(rows, table.index, header).astype({"topic": "Int64", "nearest_topic": "Int64"})
+    for place in range(table.shape[1]):
+        frame.isetitem(len(FIRST_COLUMNS) + place, table.iloc[:, place].array)
+    return frame

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection, Mapping, Sequence
+from copy import copy, deepcopy
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -219,13 +220,17 @@ class TopicModel(TransformerMixin, BaseEstimator):
     def _find_texts(self, source: Source | None, embeddings: Any, to_split: bool = False) -> Texts | None:
         """The caller's texts, or else those at hand, as the networks read them."""
         result = self._result
-        if source is None and self._texts is None and self._folder:
-            self._texts = folder.open_texts(self._folder, result, embeddings)
-        if source and not (self._texts and source.texts == self._texts.source.texts and embeddings is None):
-            return Texts(source, pipeline.infer(result, source.texts, embeddings))
-        if self._texts and (to_split or result.topics.splits):
-            self._texts = self._texts._replace(inferred=pipeline.embedded(result, self._texts.inferred, embeddings))
-        return self._texts and Texts(source or self._texts.source, self._texts.inferred)
+        if self._texts is None and self._folder and (source is None or to_split):
+            self._texts = folder.open_texts(self._folder, result, embeddings if source is None else None)
+        at_hand = self._texts
+        if source:
+            has_two_sets = at_hand and embeddings is not None and at_hand.inferred.documents.embeddings is not None
+            if at_hand is None or has_two_sets or source.texts != at_hand.source.texts:
+                return Texts(source, pipeline.infer(result, source.texts, embeddings))
+        if at_hand is None:
+            return None
+        self._texts = at_hand._replace(inferred=pipeline.ready(result, at_hand.inferred, embeddings, to_split))
+        return Texts(source or at_hand.source, self._texts.inferred)
 
     def _require_texts(self, texts: Any, embeddings: Any, text_column: str | None = None) -> Texts:
         found = self._find_texts(None if texts is None else frames.as_source(texts, text_column), embeddings)
@@ -254,10 +259,11 @@ class TopicModel(TransformerMixin, BaseEstimator):
             text_column: A frame's. By default it is found as in a file.
 
         Returns:
-            The rows of documents.csv.
+            The rows of documents.csv. A frame keeps its index and its types.
         """
         source, inferred = self._require_texts(texts, embeddings, text_column)
-        return frames.documents_frame(self.result_.topics, assign(self.result_.topics, inferred), source)
+        table = texts if isinstance(texts, pd.DataFrame) else pd.DataFrame(source.columns)
+        return frames.documents_frame(self.result_.topics, assign(self.result_.topics, inferred), table)
 
     def top_words(self, n: int = 10) -> list[list[str]]:
         """List each topic's best words.
@@ -453,6 +459,9 @@ class TopicModel(TransformerMixin, BaseEstimator):
         Returns:
             The model.
         """
+        require(
+            group_by is None or isinstance(group_by, str), "group_by is the name of one column of the texts' frame."
+        )
         source, inferred = self._require_texts(texts, embeddings, text_column)
         require(inferred.documents.usable.any(), "There is no text to report on: every document is blank.")
         group_by = find_column(list(source.columns), group_by, frames.WHERE) if group_by else source.group_by
@@ -492,6 +501,14 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """A pickle, like a saved model, holds no document."""
         state = dict(super().__getstate__())
         return state | {"_texts": None, "_folder": None} if "_texts" in state else state
+
+    def __deepcopy__(self, memo: dict) -> Self:
+        """A copy to try an edit on has the same texts at hand."""
+        twin = copy(self)
+        twin.__dict__ = deepcopy(vars(twin), memo)
+        if "_texts" in vars(self):
+            twin._texts, twin._folder = self._texts, self._folder
+        return twin
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         """In a notebook a fitted model shows its topics."""

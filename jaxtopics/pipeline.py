@@ -8,8 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from jaxtopics import ntm
 from jaxtopics.corpus.texts import as_texts
+from jaxtopics.errors import require
 from jaxtopics.progress import timed
 from jaxtopics.result import Result
 from jaxtopics.settings import Settings
@@ -19,6 +22,8 @@ from jaxtopics.topics.edits import apply_edits
 from jaxtopics.topics.requests import Edits
 
 logger = logging.getLogger(__name__)
+
+ROUNDING = 0.05  # of a weight. Embeddings of the same texts from other hardware move one by under 0.01
 
 
 def fit(
@@ -95,22 +100,31 @@ def transform(result: Result, texts: Any, embeddings: Any = None) -> Assignment:
     return assign(result.topics, infer(result, texts, embeddings))
 
 
-def embedded(result: Result, inferred: Inferred, embeddings: Any = None) -> Inferred:
-    """Make up for embeddings that a folder did not keep. Only a split, now or earlier, needs them.
+def ready(result: Result, inferred: Inferred, embeddings: Any = None, to_split: bool = False) -> Inferred:
+    """Make up for embeddings that a folder did not keep, if a split needs them.
 
     Args:
         result: The model.
         inferred: Texts from its folder.
         embeddings: The user's own, or None.
+        to_split: Whether a new split is to come. An earlier one needs them only if these texts have yet to follow it.
 
     Returns:
-        The same texts, with embeddings if the model reads any.
+        The same texts, with all that `edit` and `assign` need.
     """
-    if inferred.documents.embeddings is not None or result.featurizer.scaling is None:
+    is_needed = to_split or any(split.key not in inferred.log_odds for split in result.topics.splits)
+    if not is_needed or inferred.documents.embeddings is not None or result.featurizer.scaling is None:
         return inferred
     if embeddings is None and result.featurizer.encoder:
         logger.info("The folder keeps no embeddings, and a split needs them, so the texts are embedded again.")
-    return inferred._replace(documents=result.featurizer.embed(inferred.documents, embeddings))
+    documents = result.featurizer.embed(inferred.documents, embeddings)
+    if embeddings is not None:
+        weights = consensus_weights(result.ensemble, result.topics.consensus, documents)
+        require(
+            np.abs(weights - inferred.weights).max() < ROUNDING,
+            "These embeddings are not those of the fit: they give other weights. Pass the fit's, in the input's order.",
+        )
+    return inferred._replace(documents=documents)
 
 
 def edit(result: Result, edits: Edits, inferred: Inferred | None) -> Result:
@@ -124,4 +138,6 @@ def edit(result: Result, edits: Edits, inferred: Inferred | None) -> Result:
     Returns:
         The edited model.
     """
-    return replace(result, topics=apply_edits(result.topics, edits, result.featurizer, inferred))
+    topics = apply_edits(result.topics, edits, result.featurizer, inferred)
+    lineage = frozenset() if edits.reset else result.earlier_revisions | {result.revision}
+    return replace(result, topics=topics, earlier_revisions=lineage)

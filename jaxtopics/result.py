@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from jaxtopics.features.featurizer import Featurizer
+from jaxtopics.topics.assignment import NONE, Assignment
 from jaxtopics.topics.topics import Topics
 from jaxtopics.training.ensemble import Ensemble
 
@@ -21,12 +22,21 @@ class Result:
     seed_topics: list[Topics]  # each seed's own, which no edit of the model changes
     record: dict  # of the run: versions, sizes, seconds, the curve that chose K
     arguments: dict  # the estimator's own, as opposed to the settings that they resolved to
+    earlier_revisions: frozenset[str] = frozenset()  # that its edits since loading have led through. It is not saved
 
     @property
     def fit_id(self) -> str:
         """The same for a fit and any edit of it, and for nothing else."""
         arrays = [self.topics.consensus.columns, *(network.statistics for network in self.ensemble.networks)]
         return hashlib.sha256(b"".join(np.asarray(array, float).tobytes() for array in arrays)).hexdigest()
+
+    @property
+    def revision(self) -> str:
+        """The same for two models only if they are one fit with the same edits and names."""
+        topics = self.topics
+        members = {number: topic.bases for number, topic in topics.by_number.items()}
+        state = self.fit_id, members, topics.names, [split.key for split in topics.splits]
+        return hashlib.sha256(repr(state).encode()).hexdigest()
 
     def seed_alone(self, index: int) -> "Result":
         """Take one seed as a model.
@@ -43,24 +53,26 @@ class Result:
         featurizer = replace(self.featurizer, settings=replace(self.featurizer.settings, **alone))
         return Result(featurizer, self.ensemble.among([index]), topics, [topics], self.record, self.arguments | alone)
 
-    def topic_records(self, sizes: list[int] | None = None, total: int | None = None) -> list[dict[str, Any]]:
+    def topic_records(self, assignment: Assignment | None = None) -> list[dict[str, Any]]:
         """The rows of topics.csv.
 
         Args:
-            sizes: Each topic's number of documents. By default, of those that were fitted.
-            total: What the shares are of: those, and the unclear ones.
+            assignment: Of the texts that the counts and shares are to be of. By default, those that were fitted.
 
         Returns:
             A record for each topic, in order of number.
         """
         topics = self.topics
-        sizes = sizes or [topic.documents for topic in topics.descriptions]
+        sizes, total = [topic.documents for topic in topics.descriptions], topics.documents
+        if assignment:
+            sizes = np.bincount(assignment.main[assignment.main != NONE], minlength=len(sizes)).tolist()
+            total = int(np.count_nonzero(assignment.nearest != NONE))
         rows = zip(topics.by_number, topics.names, topics.descriptions, sizes, strict=True)
         return [
             {
                 "topic": number,
                 "name": name,
-                "share": size / (total or topics.documents),
+                "share": size / total,
                 "npmi": topic.npmi,
                 "stability": topic.stability,
                 "words": " ".join(topic.words),
@@ -77,6 +89,7 @@ class Result:
             "settings": asdict(featurizer.settings),
             "num_topics": len(self.topics.by_number),
             "fitted_topics": len(self.topics.fitted),
+            "splits": len(self.topics.splits),
             "vocabulary_size": len(featurizer.vocabulary.words),
             "languages": featurizer.vocabulary.languages,
             "encoder": featurizer.encoder and featurizer.encoder.name,

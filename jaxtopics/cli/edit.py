@@ -1,6 +1,5 @@
 """`jaxtopics edit`."""
 
-import logging
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +12,7 @@ from jaxtopics.settings import NAME, PATH, SWITCH, Reading, like, option, severa
 
 if TYPE_CHECKING:
     from jaxtopics.result import Result
-
-logger = logging.getLogger(__name__)
+    from jaxtopics.topics.assignment import Assignment
 
 NUMBERS = several(whole(0), least=1)
 
@@ -27,7 +25,7 @@ class Flags:
     split: tuple = option((), NUMBERS, "A topic to split in two. It may be repeated.", repeats=True)
     drop: tuple = option((), NUMBERS, "A topic whose documents become unclear. It may be repeated.", repeats=True)
     num_topics: int | None = option(None, whole(1), "Merge the nearest topics until so many are left.")
-    table: str | None = option(None, PATH, "A table of topic and name. Equal names merge, and a blank one drops.")
+    table: tuple = option((), PATH, "A table of topic and name. Equal names merge, and a blank drops.", repeats=True)
     reset: bool = option(False, SWITCH, "Forget every edit and name, and return to the fit.")
     sheet: str | None = like(Reading, "sheet")
     encoding: str | None = like(Reading, "encoding")
@@ -35,7 +33,7 @@ class Flags:
     encoder: str | None = option(None, NAME, "Where the model's encoder is now, if it must embed again.")
 
 
-def edit_folder(path: Path, flags: Flags, names: dict[int, str] | None = None) -> "Result":
+def edit_folder(path: Path, flags: Flags, names: dict[int, str] | None = None) -> tuple["Result", "Assignment | None"]:
     """Edit a saved model, and write it back with every file beside it.
 
     Args:
@@ -44,30 +42,36 @@ def edit_folder(path: Path, flags: Flags, names: dict[int, str] | None = None) -
         names: New names by topic, besides.
 
     Returns:
-        The edited model.
+        The edited model, and its topics for the folder's texts if there are any.
     """
     from jaxtopics.io.readers.name_tables import read_names
 
-    table = read_names(Path(flags.table), Reading(sheet=flags.sheet, encoding=flags.encoding)) if flags.table else {}
+    require(len(flags.table) <= 1, "Give one --table at a time.")
+    reading = Reading(sheet=flags.sheet, encoding=flags.encoding)
+    table = read_names(Path(flags.table[0]), reading) if flags.table else {}
 
     from jaxtopics import pipeline
     from jaxtopics.io.folders import locked
-    from jaxtopics.saved.folder import open_model, open_texts, results_folder, write_edit
+    from jaxtopics.saved.folder import check_target, open_model, open_texts, results_folder, write_edit
+    from jaxtopics.topics.assignment import assign
     from jaxtopics.topics.requests import Edits
 
     start_jax()
     folder = results_folder(path)
+    if folder:
+        check_target(folder)
     with locked(folder) if folder else nullcontext():  # a second edit waits, and then starts from this one's result
         result = open_model(path, flags.encoder)
         drops, splits = ([number for group in groups for number in group] for groups in (flags.drop, flags.split))
         edits = Edits(names or {}, flags.merge, drops, splits, flags.num_topics, flags.reset)
         edits = edits.with_table(table, result.topics).checked(result.topics)
         texts = open_texts(folder, result, flags.embeddings) if folder else None
-        if texts and edits.splits:
-            texts = texts._replace(inferred=pipeline.embedded(result, texts.inferred, flags.embeddings))
+        if texts and not edits.reset:
+            inferred = pipeline.ready(result, texts.inferred, flags.embeddings, to_split=bool(edits.splits))
+            texts = texts._replace(inferred=inferred)
         result = pipeline.edit(result, edits, texts.inferred if texts else None)
-        write_edit(path, result, texts, flags.embeddings)
-    return result
+        write_edit(path, result, texts)
+    return result, assign(result.topics, texts.inferred) if texts else None
 
 
 def run(folder: str, options: dict) -> None:
@@ -85,11 +89,11 @@ def run(folder: str, options: dict) -> None:
         asks or Path(folder, UNFINISHED).exists(),
         "Say what to change: --merge, --split, --drop, --num_topics, --table or --reset.",
     )
-    result = edit_folder(Path(folder), flags)
+    result, assignment = edit_folder(Path(folder), flags)
 
     from jaxtopics.report.console import print_topics
 
-    print_topics(result)
+    print_topics(result, assignment)
 
 
 COMMAND = Command(run, ["DIR"], [Flags])

@@ -1,13 +1,10 @@
 """`jaxtopics rename`."""
 
-import logging
 from pathlib import Path
 
 from jaxtopics.cli.command import Command
 from jaxtopics.cli.edit import Flags, edit_folder
 from jaxtopics.errors import require
-
-logger = logging.getLogger(__name__)
 
 
 def run(folder: str, topic: str, name: str) -> None:
@@ -20,7 +17,6 @@ def run(folder: str, topic: str, name: str) -> None:
     """
     require(topic.isdecimal() and len(topic) < 10, f"TOPIC must be a topic's number, not {topic!r}.")
     edit_folder(Path(folder), Flags(), {int(topic): name})
-    logger.info("Renamed topic %s.", topic)
 
 
 COMMAND = Command(run, ["DIR", "TOPIC", "NAME"], [])

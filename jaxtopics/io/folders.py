@@ -226,7 +226,8 @@ def mark_unfinished(folder: Path) -> None:
     """
     (folder / UNFINISHED).write_text(
         "model/ was written without the tables, so they may be another model's.\n"
-        "`jaxtopics edit` on this folder, with no flags, writes them again. So does a new fit.\n"
+        "`jaxtopics edit` on this folder, with no flags, writes them again if it still has its texts.\n"
+        "So do a new fit, and TopicModel.report with the texts.\n"
     )
 
 

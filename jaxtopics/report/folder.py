@@ -4,37 +4,46 @@ import json
 from pathlib import Path
 
 import numpy as np
+from jaxtyping import Float
 
-from jaxtopics.features.documents import Documents
 from jaxtopics.io.csv_files import write_csv
+from jaxtopics.report.charts import topic_map
 from jaxtopics.report.files import DOCUMENTS, METRICS, PAGE, TOPICS, WEIGHTS
 from jaxtopics.report.page import render_report
 from jaxtopics.report.source import Source
 from jaxtopics.report.tables import document_rows
 from jaxtopics.result import Result
-from jaxtopics.topics.assignment import NONE, Assignment
+from jaxtopics.topics.assignment import Inferred, assign
 from jaxtopics.topics.examples import find_examples
+from jaxtopics.topics.topics import Topics
 
 EXAMPLES = 4  # that the page quotes of each topic: one in view, and three behind a click
 
 
-def write_files(folder: Path, result: Result, source: Source, documents: Documents, assignment: Assignment) -> None:
+def _map_weights(topics: Topics, inferred: Inferred) -> Float[np.ndarray, "usable topics"]:
+    """A split's halves share out one weight, so their own would put them far apart. They take the whole's."""
+    weights = inferred.weights[inferred.documents.usable]
+    origins = [sorted(set(map(topics.origin, topic.bases))) for topic in topics.by_number.values()]
+    return np.column_stack([weights[:, columns].sum(axis=1) for columns in origins])
+
+
+def write_files(folder: Path, result: Result, source: Source, inferred: Inferred) -> None:
     """Write the tables and the page. Their counts and shares are all of these texts.
 
     Args:
         folder: An empty one.
         result: The model.
         source: The input.
-        documents: Its texts.
-        assignment: Their topics.
+        inferred: Its texts, as the networks read them.
     """
-    main, metrics = assignment.main, result.metrics()
-    sizes = np.bincount(main[main != NONE], minlength=len(result.topics.by_number))
-    topics = result.topic_records(sizes.tolist(), int(documents.usable.sum()))
-    examples = find_examples(result.topics, documents, assignment, EXAMPLES)
+    assignment, metrics = assign(result.topics, inferred), result.metrics()
+    topics = result.topic_records(assignment)
     write_csv(folder / TOPICS, [list(topics[0]), *(list(topic.values()) for topic in topics)])
     write_csv(folder / DOCUMENTS, document_rows(result.topics, assignment, source.columns))
     np.save(folder / WEIGHTS, assignment.weights)
     (folder / METRICS).write_text(json.dumps(metrics, indent=1))
-    page = render_report(source, topics, examples, assignment, metrics)
+
+    examples = find_examples(result.topics, inferred.documents, assignment, EXAMPLES)
+    circles = topic_map(_map_weights(result.topics, inferred), np.array([topic["share"] for topic in topics]))
+    page = render_report(source, topics, examples, circles, assignment, metrics)
     (folder / PAGE).write_text(page, encoding="utf-8", errors="replace")

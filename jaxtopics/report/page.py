@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from jaxtopics.report.charts import curve_points, group_shares, topic_map
+from jaxtopics.report.charts import Map, curve_points, group_shares
 from jaxtopics.report.source import Source
 from jaxtopics.topics.assignment import NONE, Assignment
 from jaxtopics.topics.examples import Example
@@ -36,7 +36,12 @@ def topics_table(topics: list[dict]) -> str:
 
 
 def render_report(
-    source: Source, topics: list[dict], examples: list[list[Example]], assignment: Assignment, metrics: dict
+    source: Source,
+    topics: list[dict],
+    examples: list[list[Example]],
+    circles: Map,
+    assignment: Assignment,
+    metrics: dict,
 ) -> str:
     """Make the page.
 
@@ -44,6 +49,7 @@ def render_report(
         source: The input, with its title and the column to break shares down by.
         topics: The rows of topics.csv.
         examples: Each topic's typical documents.
+        circles: The map.
         assignment: Of the input's rows.
         metrics: The contents of metrics.json.
 
@@ -65,7 +71,7 @@ def render_report(
         metrics=metrics,
         rows={"usable": len(main), "unusable": len(usable) - len(main), "unclear": unclear},
         largest_share=shares.max() or 1,
-        map=topic_map(assignment.weights[usable], shares),
+        map=circles,
         curve=curve_points(metrics["num_topics_curve"]) if metrics["num_topics_curve"] else None,
         group_name=source.group_by,
         groups=groups,

@@ -1,8 +1,6 @@
 """The folder that `fit` writes. Its files change together, and nothing of the user's is lost when they do."""
 
 import logging
-import shutil
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +12,10 @@ from jaxtopics.io import folders, storage
 from jaxtopics.report.files import FILES, KEPT, RESULTS
 from jaxtopics.report.folder import write_files
 from jaxtopics.result import Result
+from jaxtopics.saved.backups import replace_model
 from jaxtopics.saved.kept import Kept, Texts, write_kept
-from jaxtopics.saved.model_format import KIND, load_model, save_model
+from jaxtopics.saved.model_format import KIND, load_model
 from jaxtopics.saved.recovery import recover_inferred, recover_source
-from jaxtopics.topics.assignment import assign
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +52,7 @@ def open_model(path: Path, encoder: str | Path | None = None) -> Result:
     """
     result, folder = load_model(path, encoder), storage.model_folder(path).resolve()
     if folder.name == MODEL and (folder.parent / folders.UNFINISHED).exists():
-        logger.warning("The tables in %s may be another model's. `jaxtopics edit` writes them again.", folder.parent)
+        logger.warning("The tables in %s may be another model's: see %s there.", folder.parent, folders.UNFINISHED)
     return result
 
 
@@ -64,6 +62,7 @@ def check_target(folder: Path) -> None:
     Args:
         folder: It need not exist.
     """
+    folders.check_folder(folder, [])
     require(not (folder / storage.INDEX).exists(), f"{folder} is itself a saved model's folder. Write somewhere else.")
     storage.check_target(folder / MODEL, KIND)
 
@@ -83,7 +82,7 @@ def open_texts(folder: Path, result: Result, embeddings: Any = None) -> Texts | 
     try:
         source = store.source() or recover_source(folder, result)
     except InputError as error:
-        logger.warning("The texts of %s cannot be read back. %s", folder, error)
+        logger.warning("The texts cannot be read back. %s Restore it, or write the folder anew: fit, or report.", error)
         return None
     inferred = store.inferred(result, source) or recover_inferred(folder, result, source)
     if inferred is None:
@@ -92,27 +91,10 @@ def open_texts(folder: Path, result: Result, embeddings: Any = None) -> Texts | 
     return Texts(source, inferred)
 
 
-def _back_up_edited_model(folder: Path, result: Result) -> None:
-    """Before another fit takes its place, copy a model that has the user's names or edits, or that cannot be told."""
-    if not (folder / MODEL / storage.INDEX).exists():
-        return
-    try:
-        earlier = load_model(folder)
-        if not (earlier.topics.user_names or earlier.topics.is_regrouped):
-            return
-        if earlier.fit_id == result.fit_id and (result.topics.user_names or result.topics.is_regrouped):
-            return  # one edit in place of another
-    except InputError:
-        pass
-    backup = next(path for number in count(1) if not (path := folder / f"{MODEL}.backup-{number}").exists())
-    shutil.copytree(folder / MODEL, backup)
-    logger.warning("The earlier model, with any names and edits of yours, is kept in %s.", backup)
-
-
 def write_folder(folder: Path, result: Result, texts: Texts, *, is_edit: bool = False) -> None:
     """Write a model with its tables and its page. Everything is made first, and then moved in.
 
-    A file that the user has changed is first copied to a backup, and so is an edited model that a fit replaces.
+    A file that the user has changed is first copied to a backup, and so is a model whose edits would be lost.
 
     Args:
         folder: It need not exist.
@@ -123,36 +105,33 @@ def write_folder(folder: Path, result: Result, texts: Texts, *, is_edit: bool = 
     if jax.process_index() != 0:
         return
     check_target(folder)
-    assignment = assign(result.topics, texts.inferred)
     rewrites_kept = not (is_edit and Kept(folder).holds(result, texts))
     with (
         folders.marked_unfinished(folder, folder / MODEL / storage.INDEX),
         folders.publish_folder(folder, (f"{KEPT}/",) if rewrites_kept else (), back_up=True) as staging,
     ):
-        write_files(staging, result, texts.source, texts.inferred.documents, assignment)
+        write_files(staging, result, texts.source, texts.inferred)
         if rewrites_kept:
             write_kept(staging, result, texts)
-        if not is_edit:
-            _back_up_edited_model(folder, result)
-        save_model(folder / MODEL, result)
+        replace_model(folder / MODEL, result, backups=folder)
 
 
-def write_edit(path: Path, result: Result, texts: Texts | None, embeddings: Any = None) -> None:
+def write_edit(path: Path, result: Result, texts: Texts | None) -> None:
     """Save an edited model where it came from, and have any tables there follow.
 
     Args:
         path: The model's folder, or the one that `fit` wrote.
         result: The edited model.
         texts: The folder's, if it has any. Otherwise its tables are marked as out of date.
-        embeddings: The user's own, for a model with a split whose folder keeps none.
     """
     folder = results_folder(path)
     if folder and texts:
-        inferred = pipeline.embedded(result, texts.inferred, embeddings) if result.topics.splits else texts.inferred
+        inferred = pipeline.ready(result, texts.inferred)
         write_folder(folder, result, Texts(texts.source, inferred), is_edit=True)
         return
-    save_model(storage.model_folder(path), result)
-    if folder and jax.process_index() == 0:
+    model = storage.model_folder(path)
+    replace_model(model, result, backups=folder or model)
+    if folder:
         folders.mark_unfinished(folder)
         logger.warning("Only the model is saved: the tables and the report in %s are not of its topics.", folder)
 
@@ -168,11 +147,8 @@ def save(path: Path, result: Result, texts: Texts | None = None) -> None:
     if jax.process_index() != 0:
         return
     folder = results_folder(path)
-    if folder is None:
-        save_model(storage.model_folder(path), result)
-    elif (Kept(folder).fit_id or load_model(folder).fit_id) == result.fit_id:
-        is_same = texts is not None and texts.source == Kept(folder).source()
-        write_edit(path, result, texts if is_same else open_texts(folder, result))
+    if folder and (Kept(folder).fit_id or load_model(folder).fit_id) == result.fit_id:
+        is_open = texts is not None and texts.source == Kept(folder).source()
+        write_edit(path, result, texts if is_open else open_texts(folder, result))
     else:
-        _back_up_edited_model(folder, result)
         write_edit(path, result, None)

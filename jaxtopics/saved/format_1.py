@@ -1,16 +1,13 @@
 """The migration of a topic model of format 1, which answers as it always did."""
 
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from scipy.optimize import linear_sum_assignment
 
 from jaxtopics.corpus.tokens import JOINER, split_text
-from jaxtopics.errors import InputError
 from jaxtopics.features.featurizer import Featurizer
-from jaxtopics.io.folders import is_ours
-from jaxtopics.io.readers.name_tables import read_names
+from jaxtopics.saved.recovery import recover_names
 from jaxtopics.settings import PAPER_STAGES
 from jaxtopics.topics.consensus import Consensus
 from jaxtopics.topics.names import is_word_name
@@ -66,20 +63,17 @@ def _could_be_ours(topic: Description, featurizer: Featurizer) -> bool:
 
 
 def _with_user_names(topics: Topics, featurizer: Featurizer, folder: Path) -> Topics:
-    """Format 1 does not record which names the user gave, but a rename left the fit's topics.csv alone.
+    """Format 1 does not record which names the user gave, but a rename left the fit's report alone.
 
-    So they are those that differ from it; or, with no such table, those that do not look like ours.
+    So they are those that differ from it; or, with no report, those that do not look like ours.
     """
-    results, in_table, is_unchanged = folder.resolve().parent, {}, False
-    with suppress(InputError):
-        if folder.resolve().name == "model":
-            in_table, is_unchanged = read_names(results / "topics.csv"), is_ours(results, "topics.csv")
+    on_page = recover_names(folder.resolve().parent) if folder.resolve().name == "model" else {}
     descriptions, user_names = [], {}
     for number, topic in enumerate(topics.fitted):
-        in_fit = replace(topic, name=in_table.get(number, topic.name))
-        if in_fit.name != topic.name or not (number in in_table or _could_be_ours(topic, featurizer)):
-            user_names[number] = topic.name
-        descriptions.append(in_fit if is_unchanged and _could_be_ours(in_fit, featurizer) else topic)
+        as_fitted = replace(topic, name=on_page.get(number, topic.name))
+        if as_fitted.name != topic.name or not (number in on_page or _could_be_ours(topic, featurizer)):
+            user_names[frozenset([number])] = topic.name
+        descriptions.append(as_fitted if _could_be_ours(as_fitted, featurizer) else topic)
     return replace(Topics.unedited(topics.consensus, descriptions), user_names=user_names)
 
 

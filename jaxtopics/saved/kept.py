@@ -1,6 +1,6 @@
 """What a folder keeps beside its model, so that an edit needs neither the input nor the cache.
 
-It is the input's exact cells, and what is slow to work out from them. No edit changes any of it.
+It is the input's exact cells, and what is slow to work out from them.
 """
 
 import json
@@ -17,7 +17,7 @@ from jaxtopics.io.folders import digest, digests
 from jaxtopics.report.files import ARRAYS, INDEX, KEPT, TABLE, VECTORS, WORDS
 from jaxtopics.report.source import Source
 from jaxtopics.result import Result
-from jaxtopics.topics.assignment import Inferred
+from jaxtopics.topics.assignment import Inferred, split_log_odds
 
 TOKEN_ARRAYS = "ids", "pointers", "joins"
 
@@ -41,6 +41,12 @@ def _vectors_to_keep(result: Result, texts: Texts) -> np.ndarray | None:
     return texts.inferred.documents.embeddings if result.featurizer.settings.cache else None
 
 
+def _splits_to_keep(result: Result, texts: Texts) -> list[str]:
+    """With no embeddings, the rows' sides of each split are kept, so that only a new split must embed again."""
+    lacks_vectors = result.featurizer.scaling is not None and _vectors_to_keep(result, texts) is None
+    return [split.key for split in result.topics.splits] if lacks_vectors else []
+
+
 def write_kept(folder: Path, result: Result, texts: Texts) -> None:
     """Write `kept/`. A model fitted with `--nocache` keeps no embeddings.
 
@@ -49,15 +55,17 @@ def write_kept(folder: Path, result: Result, texts: Texts) -> None:
         result: The model.
         texts: What to keep.
     """
-    kept, (documents, weights) = folder / KEPT, texts.inferred
+    kept, (documents, weights, _) = folder / KEPT, texts.inferred
     kept.mkdir()
     (kept / TABLE).write_text(json.dumps(texts.source._asdict()))
     (kept / WORDS).write_text(json.dumps(list(documents.tokens.words)))
     tokens = _token_arrays("tokens", documents.tokens) | _token_arrays("terms", documents.terms)
-    np.savez(kept / ARRAYS, weights=weights, **tokens)
+    log_odds = split_log_odds(result.topics, texts.inferred) if _splits_to_keep(result, texts) else []
+    np.savez(kept / ARRAYS, weights=weights, log_odds=np.array(log_odds), **tokens)
     if (vectors := _vectors_to_keep(result, texts)) is not None:
         np.save(kept / VECTORS, vectors)
-    (kept / INDEX).write_text(json.dumps({"fit": result.fit_id, "digests": digests(kept)}, indent=1))
+    index = {"fit": result.fit_id, "splits": _splits_to_keep(result, texts), "digests": digests(kept)}
+    (kept / INDEX).write_text(json.dumps(index, indent=1))
 
 
 class Kept:
@@ -71,9 +79,9 @@ class Kept:
         self._folder = folder / KEPT
         try:
             index = json.loads((self._folder / INDEX).read_bytes())
-            self.fit_id, self._digests = index["fit"], dict(index["digests"])
+            self.fit_id, self._splits, self._digests = index["fit"], list(index["splits"]), dict(index["digests"])
         except (OSError, ValueError, KeyError, TypeError):
-            self.fit_id, self._digests = None, {}
+            self.fit_id, self._splits, self._digests = None, [], {}
 
     def _has(self, name: str) -> bool:
         return (self._folder / name).is_file() and digest(self._folder / name) == self._digests.get(name)
@@ -89,7 +97,8 @@ class Kept:
             True if every file that it would write is here, and was kept for this fit.
         """
         names = [TABLE, WORDS, ARRAYS] + ([] if _vectors_to_keep(result, texts) is None else [VECTORS])
-        return self.fit_id == result.fit_id and all(map(self._has, names))
+        has_splits = set(_splits_to_keep(result, texts)) <= set(self._splits)
+        return self.fit_id == result.fit_id and has_splits and all(map(self._has, names))
 
     def source(self) -> Source | None:
         """The input's cells, if they are kept."""
@@ -108,11 +117,11 @@ class Kept:
         if self.fit_id != result.fit_id or not (self._has(WORDS) and self._has(ARRAYS)):
             return None
         with np.load(self._folder / ARRAYS) as arrays:
-            weights = arrays["weights"]
+            weights, log_odds = arrays["weights"], dict(zip(self._splits, arrays["log_odds"], strict=False))
             tokens = _read_tokens("tokens", json.loads((self._folder / WORDS).read_bytes()), arrays)
             terms = _read_tokens("terms", result.featurizer.vocabulary.words, arrays)
         usable = weights.any(axis=1)
         documents = Documents(source.texts, tokens, terms, count_words(terms), usable, trained=usable)
         if self._has(VECTORS):
             documents = replace(documents, embeddings=np.load(self._folder / VECTORS))
-        return Inferred(documents, weights)
+        return Inferred(documents, weights, log_odds)

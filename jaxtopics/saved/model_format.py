@@ -46,7 +46,7 @@ def _pack(topics: Topics) -> tuple[dict[str, Any], dict[str, Any]]:
         "descriptions": [{name: getattr(topic, name) for name in DESCRIPTION_FACTS} for topic in descriptions],
         "shown": shown,
         "splits": [{"base": split.base, "threshold": split.threshold} for split in topics.splits],
-        "user_names": list(topics.user_names.items()),
+        "user_names": [{"bases": sorted(bases), "name": name} for bases, name in topics.user_names.items()],
         "next_number": topics.next_number,
         "scores": topics.scores,
         "pairs": topics.pairs and {"words": topics.pairs.words, "windows": topics.pairs.cooccurrence.windows},
@@ -82,7 +82,7 @@ def _unpack(arrays: dict[str, Any], facts: dict[str, Any]) -> Topics:
         scores=facts["scores"],
         pairs=facts["pairs"] and _unpack_pairs(arrays["pairs"], **facts["pairs"]),
         splits=[Split(**split, direction=arrays["directions"][place]) for place, split in enumerate(facts["splits"])],
-        user_names=dict(facts["user_names"]),
+        user_names={frozenset(named["bases"]): named["name"] for named in facts["user_names"]},
     )
 
 

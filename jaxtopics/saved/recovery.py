@@ -20,7 +20,24 @@ from jaxtopics.topics.assignment import Inferred
 
 OPENING = 100  # characters of a quoted text that are compared; the page cuts a long one short
 _TITLE, _GROUP_BY = re.compile("<h1>Topics of (.*?)</h1>"), re.compile("<h2>Shares by (.*?)</h2>")
+_NAME = re.compile(r'<h3><span class="number">(\d+)</span><span class="searched" dir="auto">([^<]*)</span>')
 _QUOTE = re.compile(r'<blockquote dir="auto"><span class="searched">([^<]*)</span> <cite>row (\d+)</cite>')
+
+
+def _page(folder: Path) -> str:
+    return (folder / PAGE).read_text(encoding="utf-8", errors="replace") if (folder / PAGE).is_file() else ""
+
+
+def recover_names(folder: Path) -> dict[int, str]:
+    """Read the topics' names from report.html, which people edit less than topics.csv.
+
+    Args:
+        folder: The one that `fit` wrote.
+
+    Returns:
+        The names by number; none if there is no page.
+    """
+    return {int(number): html.unescape(name) for number, name in _NAME.findall(_page(folder))}
 
 
 def _input_columns(file: Path, rows: int) -> dict[str, list[str]]:
@@ -59,7 +76,7 @@ def recover_source(folder: Path, result: Result) -> Source:
         The table. It is an error if documents.csv is gone, or has lost rows.
     """
     columns = _input_columns(folder / DOCUMENTS, result.record["rows"])
-    page = (folder / PAGE).read_text(encoding="utf-8", errors="replace") if (folder / PAGE).is_file() else ""
+    page = _page(folder)
     title, group_by = (
         html.unescape(found[1]) if (found := mark.search(page)) else None for mark in (_TITLE, _GROUP_BY)
     )

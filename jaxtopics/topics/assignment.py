@@ -1,5 +1,6 @@
 """From the networks' weights to each row's topic, through whatever edits have been made."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ class Inferred(NamedTuple):
 
     documents: Documents
     weights: Float[np.ndarray, "rows fitted"]  # of the fit's topics
+    log_odds: Mapping[str, Float[np.ndarray, " rows"]] = {}  # by a split's key, where a folder keeps no embeddings
 
 
 class Assignment(NamedTuple):
@@ -30,6 +32,25 @@ class Assignment(NamedTuple):
     nearest: Int[np.ndarray, " rows"]  # the main topic; or for an unclear row, that of its largest weight
     status: Shaped[np.ndarray, " rows"]
     bases: Int[np.ndarray, " rows"]  # each row's base topic, or `NONE`
+
+
+def split_log_odds(topics: Topics, inferred: Inferred) -> list[Float[np.ndarray, " rows"]]:
+    """Place each row on one side of each split.
+
+    Args:
+        topics: The model's.
+        inferred: The texts, with their embeddings unless their log-odds were kept.
+
+    Returns:
+        [rows] for each split: above 0 for its second half.
+    """
+    documents, known = inferred.documents, dict(inferred.log_odds)
+    if not documents.usable.any():
+        return [np.zeros(len(documents.texts))] * len(topics.splits)
+    if unknown := [split for split in topics.splits if split.key not in known]:
+        features = documents.unit_features()
+        known |= {split.key: split.log_odds(features) for split in unknown}
+    return [known[split.key] for split in topics.splits]
 
 
 def base_assignment(
@@ -48,9 +69,7 @@ def base_assignment(
     if not topics.splits:
         return weights, bases
     weights = np.pad(weights, ((0, 0), (0, 2 * len(topics.splits))))
-    features = inferred.documents.unit_features() if inferred.documents.usable.any() else None
-    for place, split in enumerate(topics.splits):
-        log_odds = np.zeros(len(bases)) if features is None else split.log_odds(features)
+    for place, (split, log_odds) in enumerate(zip(topics.splits, split_log_odds(topics, inferred), strict=True)):
         first = len(topics.fitted) + 2 * place
         weights[:, first] = weights[:, split.base] * expit(-log_odds)
         weights[:, first + 1] = weights[:, split.base] * expit(log_odds)

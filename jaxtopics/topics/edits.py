@@ -1,6 +1,7 @@
 """Rename, merge, drop, split, reduce and reset. Each gives new `Topics`, in which the others are as they were."""
 
 import logging
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -42,28 +43,26 @@ def _regroup(
 
 
 def _rename(topics: Topics, names: Mapping[int, str]) -> Topics:
-    """A name goes with the topic's largest part, should it be split."""
-    renamed = {base for number in names for base in topics.by_number[number].bases}
-    user_names = {base: name for base, name in topics.user_names.items() if base not in renamed}
-    user_names |= {topics.by_number[number].bases[0]: name for number, name in names.items()}
-    return replace(topics, user_names=user_names)
+    """A topic's new name takes the place of any that its parts had."""
+    renamed = {frozenset(topics.by_number[number].bases): name for number, name in names.items()}
+    others = {part: name for part, name in topics.user_names.items() if not any(map(part.issubset, renamed))}
+    return replace(topics, user_names=others | renamed)
 
 
 def _merge(topics: Topics, merges: Sequence[Sequence[int]], featurizer: Featurizer) -> Topics:
-    """Each keeps its lowest number."""
+    """Each keeps its lowest number. Its parts keep any names of the user's, should it be split again."""
     added = {min(merge): [base for number in merge for base in topics.by_number[number].bases] for merge in merges}
     merged = _regroup(topics, {number for merge in merges for number in merge}, added, featurizer)
     for merge in merges:
-        kept_name = merged.user_name(min(merge))
-        if len(set(filter(None, map(topics.user_name, merge)))) > 1:
-            logger.warning("Topic %d is made of several that you named, and is now called %r.", min(merge), kept_name)
-        elif kept_name:  # the same name on two parts would show twice after a split
-            named = [base for base in merged.by_number[min(merge)].bases if base in merged.user_names]
-            others = {base: name for base, name in merged.user_names.items() if base not in named[1:]}
-            merged = replace(merged, user_names=others)
-        logger.info("Merged %s into topic %d.", ", ".join(map(str, sorted(merge))), min(merge))
+        number, names = min(merge), list(filter(None, map(topics.user_name, merge)))
+        logger.info("Merged %s into topic %d.", ", ".join(map(str, sorted(merge))), number)
+        if len(set(names)) > 1:
+            name = merged.user_name(number)
+            logger.warning("Topic %d is made of several that you named, and is now called %r.", number, name)
+        elif len(names) > 1:  # as in a table: the name is the whole's
+            merged = _rename(merged, {number: names[0]})
     if topics.pairs is None:
-        logger.warning("A merged topic of this model has no NPMI unless the texts are at hand. Pass texts= for that.")
+        logger.warning("With no texts at hand, this model cannot work out a merged topic's NPMI, which is left blank.")
     return merged
 
 
@@ -71,21 +70,37 @@ def _split(topics: Topics, number: int, featurizer: Featurizer, inferred: Inferr
     """A merged topic comes apart between its base topics. The larger part keeps the number."""
     bases = topics.by_number[number].bases
     if len(bases) > 1:
-        parts = [[bases[place] for place in part] for part in gather([topics.bases[base] for base in bases], 2)]
-        parts.sort(key=lambda part: -sum(topics.bases[base].documents for base in part))
+        groups = gather([topics.bases[base] for base in bases], 2)
+        parts = sorted((frozenset(bases[place] for place in group) for group in groups), key=topics.size, reverse=True)
+        cut = [named for named in topics.user_names if named.issubset(bases)]
+        heirs = {named: max(filter(None, (named & part for part in parts)), key=topics.size) for named in cut}
     else:
         topics = split_base(topics, number, featurizer, inferred)
-        parts = [[len(topics.bases) - 2], [len(topics.bases) - 1]]
+        parts = [frozenset([len(topics.bases) - 2]), frozenset([len(topics.bases) - 1])]
+        heirs = {frozenset(bases): parts[0]}
+    # A name that the split cuts through goes with its larger side.
+    topics = replace(topics, user_names={heirs.get(named, named): name for named, name in topics.user_names.items()})
     logger.info("Split topic %d into %d and %d.", number, number, topics.next_number)
     return _regroup(topics, [number], {number: parts[0], topics.next_number: parts[1]}, featurizer)
 
 
-def _reduce(topics: Topics, num_topics: int, featurizer: Featurizer) -> Topics:
-    """Topics that the user has named stay apart from one another for as long as they can."""
-    numbers = list(topics.by_number)
+def _reduce(topics: Topics, num_topics: int, just_split: Collection[int], featurizer: Featurizer) -> Topics:
+    """Topics that the user has named stay apart, and those just split stay as they are, for as long as they can."""
+    spared = just_split if num_topics > len(just_split) else []
+    numbers = [number for number in topics.by_number if number not in spared]
     named = [place for place, number in enumerate(numbers) if topics.user_name(number)]
-    groups = gather(topics.descriptions, num_topics, named)
+    groups = gather([topics.by_number[number].description for number in numbers], num_topics - len(spared), named)
     return _merge(topics, [[numbers[place] for place in group] for group in groups if len(group) > 1], featurizer)
+
+
+def _report_names(topics: Topics, names: Mapping[int, str]) -> None:
+    """Say which of the new names stand, and which of them two topics now have."""
+    uses = Counter(map(normalize, topics.names))
+    for number, name in zip(topics.by_number, topics.names, strict=True):
+        if names.get(number) == name:
+            logger.info("Topic %d is now called %r.", number, name)
+            if uses[normalize(name)] > 1:
+                logger.warning("Another topic has that name too. They stay apart, but a --table of both merges them.")
 
 
 def _completed(topics: Topics, featurizer: Featurizer, inferred: Inferred) -> Topics:
@@ -119,11 +134,11 @@ def apply_edits(topics: Topics, edits: Edits, featurizer: Featurizer, inferred: 
     if edits.reset:
         return Topics.unedited(topics.consensus, topics.fitted, topics.pairs)
     if edits.splits and inferred is None:
-        raise InputError("A split needs the texts. Edit the folder that fit wrote, or in Python pass texts=.")
+        raise InputError("A split needs the texts: the whole folder that fit wrote, or in Python texts=.")
     if inferred and inferred.documents.usable.any() and _is_incomplete(topics, inferred):
         topics = _completed(topics, featurizer, inferred)
 
-    topics = _rename(topics, edits.names)
+    topics, first_new = _rename(topics, edits.names), topics.next_number
     for number in edits.splits:  # first, as these alone may yet be refused
         assert inferred
         topics = _split(topics, number, featurizer, inferred)
@@ -133,5 +148,6 @@ def apply_edits(topics: Topics, edits: Edits, featurizer: Featurizer, inferred: 
         topics = _regroup(topics, edits.drops, {}, featurizer)
         logger.info("Dropped topic(s) %s, whose documents are now unclear.", ", ".join(map(str, edits.drops)))
     if edits.num_topics and edits.num_topics < len(topics.by_number):
-        topics = _reduce(topics, edits.num_topics, featurizer)
+        topics = _reduce(topics, edits.num_topics, [*edits.splits, *range(first_new, topics.next_number)], featurizer)
+    _report_names(topics, edits.names)
     return topics

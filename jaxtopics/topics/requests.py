@@ -1,5 +1,6 @@
 """What a user asks of an edit, checked as a whole before anything changes."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,8 +13,10 @@ from jaxtopics.corpus.tokens import normalize
 from jaxtopics.errors import require
 from jaxtopics.topics.topics import Topics
 
+logger = logging.getLogger(__name__)
+
 # On a double click, Excel reads our UTF-8 in the system's code page, and so saves "Café" back as "CafÃ©".
-CODE_PAGES = "cp1252", "cp1250", "cp1251", "mac_roman"
+CODE_PAGES = "cp1250 cp1251 cp1252 cp1253 cp1254 cp1257 iso8859_1 iso8859_2 iso8859_15 mac_roman".split()
 
 
 def _is_whole(value: Any) -> bool:
@@ -35,6 +38,13 @@ def _joined(merges: Sequence[Sequence[int]]) -> list[list[int]]:
         overlapping = [group for group in groups if not group.isdisjoint(merge)]
         groups = [group for group in groups if group not in overlapping] + [set(map(int, merge)).union(*overlapping)]
     return sorted(map(sorted, groups))
+
+
+def _is_new_name(cells: Mapping[int, str], topics: Topics) -> bool:
+    """A table that was saved before a rename still has our name, which must not replace the user's."""
+    current = dict(zip(topics.by_number, topics.names, strict=True))
+    changed = [number for number, cell in cells.items() if cell.split() != current[number].split()]
+    return bool(changed) and all(cells[number] != topics.by_number[number].description.name for number in changed)
 
 
 @dataclass(frozen=True)
@@ -60,18 +70,18 @@ class Edits:
         """
         _check_numbers(list(table), topics)
         misread = {name.encode().decode(page, "replace").strip(): name for name in topics.names for page in CODE_PAGES}
-        table = {number: misread.get(name, name) for number, name in table.items()}
-        current = {number: name.split() for number, name in zip(topics.by_number, topics.names, strict=True)}
+        table = {number: misread.get(cell, cell) for number, cell in table.items()}
         by_name = defaultdict(list)
         for number in sorted(table):
             by_name[" ".join(normalize(table[number]).split())].append(number)
         drops = by_name.pop("", [])
         names: dict[int, str] = {}
         for numbers in by_name.values():
-            spelling = table[numbers[0]].split()
-            if any(table[number].split() != current[number] for number in numbers):
-                names |= dict.fromkeys(numbers, " ".join(spelling))
+            if _is_new_name({number: table[number] for number in numbers}, topics):
+                names |= dict.fromkeys(numbers, " ".join(table[numbers[0]].split()))
         merges = [numbers for numbers in by_name.values() if len(numbers) > 1]
+        if table and not (names or merges or drops):
+            logger.warning("The table's column `name` has no change in it.")
         return replace(self, names={**names, **self.names}, merges=[*self.merges, *merges], drops=[*self.drops, *drops])
 
     def checked(self, topics: Topics) -> "Edits":

@@ -139,11 +139,9 @@ def split_base(topics: Topics, number: int, featurizer: Featurizer, inferred: In
         for side in (0, 1)
     ]
     all_bases = [*topics.bases, *halves]
-    inherited = {len(topics.bases): topics.user_names[base]} if base in topics.user_names else {}
     return replace(
         topics,
         bases=all_bases,
         splits=[*topics.splits, split],
         pairs=pairs.among(chain(*(description.words for description in all_bases))),
-        user_names=topics.user_names | inherited,
     )

@@ -5,6 +5,7 @@ is a set of base topics: a merge joins two sets, and a drop leaves a set out. So
 documents, and a reset only forgets.
 """
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
@@ -45,6 +46,11 @@ class Split(NamedTuple):
     base: int
     direction: Float[np.ndarray, " features"]
     threshold: float
+
+    @property
+    def key(self) -> str:
+        """Tells this plane from any other."""
+        return hashlib.sha256(self.direction.tobytes()).hexdigest()[:16]
 
     def log_odds(self, features: Features) -> Float[np.ndarray, " rows"]:
         """Place documents.
@@ -89,7 +95,7 @@ class Topics:
     scores: dict[str, float]
     pairs: WordPairs | None = None  # to score a merged topic with no text at hand
     splits: list[Split] = field(default_factory=list)
-    user_names: dict[int, str] = field(default_factory=dict)  # by base topic
+    user_names: dict[frozenset[int], str] = field(default_factory=dict)  # by the base topics that were so named
 
     @classmethod
     def unedited(cls, consensus: Consensus, descriptions: list[Description], pairs: WordPairs | None = None) -> Self:
@@ -141,6 +147,33 @@ class Topics:
         """Whether some topic has been merged, split or dropped."""
         return [topic.bases for topic in self.by_number.values()] != [(base,) for base in range(len(self.fitted))]
 
+    @property
+    def is_edited(self) -> bool:
+        """Whether a reset would lose anything."""
+        return self.is_regrouped or bool(self.user_names)
+
+    def size(self, bases: Iterable[int]) -> int:
+        """Count documents.
+
+        Args:
+            bases: Some base topics.
+
+        Returns:
+            How many of the fitted documents they hold.
+        """
+        return sum(self.bases[base].documents for base in bases)
+
+    def origin(self, base: int) -> int:
+        """Trace a base topic back through any splits.
+
+        Args:
+            base: Its place in `bases`.
+
+        Returns:
+            The fit's topic that it is, or is part of.
+        """
+        return base if base < len(self.fitted) else self.origin(self.splits[(base - len(self.fitted)) // 2].base)
+
     def largest_first(self, bases: Iterable[int]) -> tuple[int, ...]:
         """Order base topics.
 
@@ -177,4 +210,7 @@ class Topics:
         Returns:
             The name; or None if there is none.
         """
-        return next((self.user_names[base] for base in self.by_number[number].bases if base in self.user_names), None)
+        named_parts = [part for part in self.user_names if part.issubset(self.by_number[number].bases)]
+        return (
+            self.user_names[max(named_parts, key=lambda part: (self.size(part), -min(part)))] if named_parts else None
+        )

@@ -151,6 +151,7 @@ def test_the_model_alone_holds_no_document_and_does_all_but_split(command, plant
         ("--drop=0,1 --drop=2 --drop=3", "every topic"),
         ("--num_topics=9", "For more, split"),
         ("--reset --drop=1", "by itself"),
+        ("--table=a.csv --table=b.csv", "one --table"),
         ("--table=absent.csv", "no file"),
         ("--table=in.csv", "no column 'name'"),
         ("", "Say what to change"),
@@ -220,10 +221,53 @@ def test_what_is_not_kept_is_worked_out_again(command, lost):
 def test_with_nocache_no_vector_is_kept_and_only_a_split_embeds_again(command):
     Path("in.txt").write_text("\n".join(sentences()[0]))
     command("fit", "in.txt", "--out=out", "--nocache", "--num_topics=2", "--num_seeds=1", "--epochs=40")
-    assert "embedded again" not in command("rename", "out", "0", "Mine").err
     assert command("edit", "out", "--split=0").err.count("embedded again") == 1
+    assert "embedded again" not in command("rename", "out", "0", "Mine").err
     assert command("transform", "out", "in.txt").out.encode() == results()["documents.csv"]
     assert not Path("out/kept/vectors.npy").exists() and topics()["documents"].tolist() == [30, 30, 30]
+
+
+def test_embeddings_from_elsewhere_are_needed_for_a_split_alone_and_must_be_the_fit_s(command):
+    command(*FIT, "--out=out", "--nocache")
+    np.save("reversed.npy", np.load("vectors.npy")[::-1])
+    assert "Pass --embeddings" in command("edit", "out", "--split=0", status=2).err
+    assert "not those of the fit" in command("edit", "out", "--split=0", "--embeddings=reversed.npy", status=2).err
+    command("edit", "out", "--split=0", "--embeddings=vectors.npy")
+    TopicModel.load("out").split(1, embeddings="vectors.npy").save("out")
+    TopicModel.load("out").split(2, pd.read_csv("in.csv")["text"], embeddings="vectors.npy").save("out")
+    TopicModel.load("out").rename({1: "Mine"}).save("out")
+    command("edit", "out", "--drop=3")
+    assert_files_agree(command)
+
+
+@pytest.mark.parametrize("folder", ["out", "alone"])
+def test_a_save_keeps_any_edits_that_it_did_not_grow_from(folder):
+    def backups():
+        return [TopicModel.load(path).names_[0] for path in sorted(Path(folder).glob("model.backup-*"))]
+
+    unedited, ours, theirs = (TopicModel.load("out") for _ in range(3))
+    for name in "First", "Second":
+        ours.rename({0: name}).save(folder)
+    TopicModel.load(folder).drop(3).save(folder)
+    assert backups() == []
+    theirs.rename({0: "Third"}).save(folder)
+    unedited.save(folder)
+    ours.save(folder)
+    ours.reset().save(folder)
+    assert backups() == ["Second", "Third", "Second"]
+
+
+def test_a_folder_of_other_texts_prints_their_shares(command, planted):
+    TopicModel.load("out").report("some", planted.texts[:30], embeddings=planted.embeddings[:30])
+    shares = pd.read_csv("some/topics.csv")["share"]
+    printed = command("edit", "some", f"--drop={shares.idxmin()}").out
+    assert "100.0%" in printed and "unclear" not in printed
+
+
+def test_a_split_s_halves_are_neighbours_on_the_map(command):
+    command("edit", "out", "--split=0")
+    circles = np.array(re.findall(r'<circle cx="(.*?)" cy="(.*?)"', Path("out/report.html").read_text()), float)
+    assert np.linalg.norm(circles[:4] - circles[4], axis=1).argmin() == 0
 
 
 def test_an_edit_imports_neither_scikit_learn_nor_pandas(python):

@@ -87,6 +87,15 @@ def test_a_name_given_in_0_2_0_survives_a_new_fit(command, planted):
     assert TopicModel.load("out/model.backup-1").names_[2] == RENAMED
 
 
+def test_the_stale_table_of_0_2_0_does_not_undo_a_rename(command):
+    table = read("out/topics.csv")
+    table.assign(name=["Mine", *table["name"][1:]]).to_csv("out/topics.csv", index=False)
+    command("edit", "out", "--table=out/topics.csv")
+    assert read("out/topics.csv")["name"].tolist() == ["Mine", table["name"][1], RENAMED]
+    command("edit", "out", "--reset")
+    assert read("out/topics.csv")["name"].equals(table["name"])
+
+
 def test_a_folder_whose_texts_are_lost_can_still_be_renamed(command):
     read("out/documents.csv").head().to_csv("out/documents.csv", index=False)
     said = command("rename", "out", "0", "Mine").err

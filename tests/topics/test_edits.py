@@ -67,7 +67,7 @@ def test_a_merged_topic_is_described_and_scored_with_no_text_at_hand(model, plan
 
 def test_a_seed_s_own_model_scores_a_merge_once_it_has_the_texts(model, texts, caplog):
     alone = copy.copy(model.seeds_[1]).merge([0, 1])
-    assert np.isnan(table(alone)["npmi"][0]) and "Pass texts=" in caplog.text
+    assert np.isnan(table(alone)["npmi"][0]) and "left blank" in caplog.text
     alone.merge([2, 3], **texts)
     np.testing.assert_allclose(table(alone)["npmi"], evaluate(alone.top_words(), texts["texts"])["per_topic"]["npmi"])
 
@@ -118,6 +118,25 @@ def test_the_user_s_names_outlive_every_edit(model, texts, caplog):
     assert sorted(model.reduce(2).names_) == ["Mine", "Yours"]
     assert len(model.reduce(1).names_) == 1 and model.names_[0] in ("Mine", "Yours")
     assert "several that you named" in caplog.text
+
+
+@pytest.mark.parametrize("alone", range(4))
+def test_a_name_follows_the_larger_part_that_the_user_sees(model, texts, alone):
+    three = [topic for topic in range(4) if topic != alone]
+    model.merge(three).rename({three[0]: "Mine", alone: "Small"})
+    assert table(copy.copy(model).split(three[0], **texts))["name"][three[0]] == "Mine"
+    assert model.reduce(1).names_ == ["Mine"]
+
+
+def test_a_reduction_does_not_undo_the_split_beside_it(model, texts):
+    assert {0, 4} <= set(table(model.edit(split=0, num_topics=4, **texts)).index)
+
+
+def test_a_deep_copy_has_the_texts_and_a_frame_keeps_its_index_and_types(coarse, planted):
+    assert len(copy.deepcopy(coarse).split(0).names_) == len(coarse.names_) + 1 == 3
+    frame = pd.DataFrame({"text": planted.texts, "topic": 0.5, "day": pd.Timestamp("2024-01-05")}, range(240, 0, -1))
+    assigned = coarse.assign(frame).rename(columns={"topic": "ours", "input_topic": "topic"})
+    pd.testing.assert_frame_equal(assigned[list(frame)], frame)
 
 
 def test_reduce_puts_halves_together_again_first_and_they_are_as_they_were(model, texts):

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from jaxtopics.errors import InputError, require
-from jaxtopics.io.readers.columns import find_column, unguarded
+from jaxtopics.io.readers.columns import find_column, fold, unguarded
 from jaxtopics.io.readers.table import read_table
 from jaxtopics.settings import Reading
 
 _NUMBER = re.compile(r"(\d{1,9})(?:[.,]0*)?", re.ASCII)  # a sheet may show 3 as 3.0
+_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")  # what a formula that failed is saved as
 
 
 def names_by_topic(cells: Iterable[tuple[str, str]], where: object) -> dict[int, str]:
@@ -30,8 +32,29 @@ def names_by_topic(cells: Iterable[tuple[str, str]], where: object) -> dict[int,
         if not found:
             raise InputError(f"{where} has {topic!r} for a topic, beside the name {name!r}. Give the topic's number.")
         number = int(found[1])
+        require(not _ERROR.fullmatch(name), f"{where} has the error {name} for the name of topic {number}. Mend it.")
         require(names.setdefault(number, name) == name, f"{where} gives topic {number} two names. Keep one row for it.")
     return names
+
+
+def _check_blanks(path: Path, sheet: str | None) -> None:
+    """A blank name drops its topic. But an error, a formula with no value and a merged cell are read as blank too."""
+    from openpyxl import load_workbook
+
+    with path.open("rb") as stream:
+        as_typed, as_shown = load_workbook(stream), load_workbook(stream, data_only=True)
+    for cells in as_typed:
+        is_read = fold(cells.title) == fold(sheet) if sheet else cells.sheet_state == "visible"
+        columns = [column for column in cells.columns if any(fold(str(cell.value)) == "name" for cell in column)]
+        for cell in chain(*columns) if is_read else ():
+            shown = as_shown[cells.title][cell.coordinate]
+            is_unworked = cell.data_type == "f" and shown.value is None and shown.data_type != "str"
+            is_merged = any(span.min_row < cell.row and cell.coordinate in span for span in cells.merged_cells.ranges)
+            require(
+                not (is_unworked or is_merged or shown.data_type == "e"),
+                f"Cell {cell.coordinate} of {path} is an error, a merged cell or a formula with no value. "
+                "Type the name there, or clear the cell to drop its topic.",
+            )
 
 
 def read_names(path: Path, options: Reading | None = None) -> dict[int, str]:
@@ -49,4 +72,7 @@ def read_names(path: Path, options: Reading | None = None) -> dict[int, str]:
     topic = find_column(table.columns, "topic", path)
     rows = list(table.rows)
     # A record that lacks the key says nothing, and must not drop its topic as a blank would.
-    return names_by_topic(((row.get(topic, ""), table.text(row)) for row in rows if table.text_column in row), path)
+    names = names_by_topic(((row.get(topic, ""), table.text(row)) for row in rows if table.text_column in row), path)
+    if "" in names.values() and path.suffix.lower() in (".xlsx", ".xlsm"):
+        _check_blanks(path, options.sheet)
+    return names

@@ -1,3 +1,4 @@
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -33,6 +34,7 @@ def test_a_table_is_read_however_it_was_saved(tmp_path, name):
         ("topic,name\n1.5,A\n", "'1.5' for a topic"),
         ("topic,name\n,A\n", "beside the name 'A'"),
         ("topic,name\n1,Bills, refunds\n", "line 2|Line 2"),
+        ("topic,name\n1,#N/A\n", "the error #N/A"),
         ("number,name\n1,A\n", "no column 'topic'"),
         ("topic,name,name\n1,A,B\n", "several columns"),
     ],
@@ -41,3 +43,15 @@ def test_an_unclear_table_is_refused(tmp_path, text, message):
     (tmp_path / "names.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         read_names(tmp_path / "names.csv")
+
+
+@pytest.mark.parametrize("cell", ["=B2", "#REF!", "merged"])
+def test_a_workbook_s_cell_that_only_reads_as_blank_drops_nothing(tmp_path, cell):
+    book = openpyxl.Workbook()
+    for row in ["topic", "name"], [0, "Bills"], [1, cell], [2, "Refunds"]:
+        book.active.append(row)
+    if cell == "merged":
+        book.active.merge_cells("B2:B3")
+    book.save(tmp_path / "names.xlsx")
+    with pytest.raises(InputError, match="Cell B3"):
+        read_names(tmp_path / "names.xlsx")
