@@ -505,7 +505,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
     def __deepcopy__(self, memo: dict) -> Self:
         """A copy to try an edit on has the same texts at hand."""
         twin = copy(self)
-        twin.__dict__ = deepcopy(vars(twin), memo)
+        twin.__dict__ = deepcopy(twin.__dict__, memo)
         if "_texts" in vars(self):
             twin._texts, twin._folder = self._texts, self._folder
         return twin
