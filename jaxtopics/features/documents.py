@@ -62,8 +62,13 @@ class Documents:
         """
         return unit_rows(self.counts[rows].log1p() if self.embeddings is None else self.embeddings[rows])
 
-    def training_set(self) -> tuple[sparse.csr_array, Float[np.ndarray, "trained width"] | None]:
-        """The counts and embeddings of the rows that are trained on. They are copies unless that is every row."""
-        if self.trained.all():
-            return self.counts, self.embeddings
-        return self.counts[self.trained], None if self.embeddings is None else self.embeddings[self.trained]
+    def among_trained(self, features: Features) -> Features:
+        """Take the rows that are trained on.
+
+        Args:
+            features: [rows, features]. The counts or the embeddings.
+
+        Returns:
+            [trained, features]. A copy, unless that is every row.
+        """
+        return features if self.trained.all() else features[self.trained]

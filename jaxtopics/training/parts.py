@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Float, Int
+from jaxtyping import Array, Float, Int
 from scipy import sparse
 
 from jaxtopics import devices, ntm
@@ -35,6 +35,7 @@ class Parts:
         embeddings: [documents, width]. None for ProdLDA.
         batch_size: Documents in a step. A part holds whole batches.
         targets: [documents, decoded words]. What the decoder reconstructs, if not the counts.
+        embedding_rows: [documents]. Each one's row of `embeddings`, if that has other rows too. It saves a copy.
     """
 
     def __init__(
@@ -43,10 +44,13 @@ class Parts:
         embeddings: Float[np.ndarray, "documents width"] | None = None,
         batch_size: int = 64,
         targets: sparse.csr_array | None = None,
+        embedding_rows: Int[np.ndarray, " documents"] | None = None,
     ) -> None:
+        self.embedding_rows = np.arange(counts.shape[0]) if embedding_rows is None else embedding_rows
         self.counts, self.embeddings, self.batch_size, self.targets = counts, embeddings, batch_size, targets
         entries = sum(matrix.nnz for matrix in (counts, targets) if matrix is not None)
-        corpus_bytes = 8 * entries + (0 if embeddings is None else 4 * embeddings.size)  # a word and a count, 4 each
+        width = 0 if embeddings is None else embeddings.shape[1]
+        corpus_bytes = 8 * entries + 4 * width * counts.shape[0]  # a word and a count, 4 each
         strata = np.random.default_rng(0).permuted(stratify(counts, targets, batch_size), axis=1)
         steps = strata.shape[1]
         num_parts = min(steps, math.ceil(corpus_bytes / part_bytes()))
@@ -57,9 +61,13 @@ class Parts:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def _embeddings(self, rows: np.ndarray | slice) -> Array | None:
+        return None if self.embeddings is None else jnp.asarray(self.embeddings[self.embedding_rows[rows]])
+
     def __getitem__(self, index: int) -> Part:
         if len(self) == 1:
-            return Part(slice(None), ntm.make_data(self.counts, self.embeddings, self.batch_size, self.targets))
+            every = slice(None)
+            return Part(every, ntm.make_data(self.counts, self._embeddings(every), self.batch_size, self.targets))
         rows = self.rows[index].ravel()
 
         def part_of(matrix: sparse.csr_array) -> StratifiedRows:
@@ -70,7 +78,7 @@ class Parts:
         data = ntm.Data(
             jnp.arange(len(rows), dtype=jnp.int32).reshape(self.rows[index].shape),
             part_of(self.counts),
-            None if self.embeddings is None else jnp.asarray(self.embeddings[rows]),
+            self._embeddings(rows),
             None if self.targets is None else part_of(self.targets),
         )
         return Part(rows, data)

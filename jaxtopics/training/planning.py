@@ -52,13 +52,14 @@ def make_plan(
     Returns:
         The plan.
     """
-    counts, embeddings = documents.training_set()
+    counts = documents.among_trained(documents.counts)
     topics = settings.num_topics if isinstance(settings.num_topics, int) else None
     neighbourhood, curve, npmi, decoded_npmi = None, None, None, None
     if topics is None or settings.guidance:
         with timed(seconds, "neighbours"):
             alike = non_answers(documents.texts, documents.counts)[documents.trained]
-            neighbourhood = Neighbourhood.of(counts if embeddings is None else embeddings, topics).joining(alike)
+            features = documents.counts if documents.embeddings is None else documents.embeddings
+            neighbourhood = Neighbourhood.of(documents.among_trained(features), topics).joining(alike)
     if topics is None:
         assert neighbourhood and cooccurrence
         with timed(seconds, "num_topics"):

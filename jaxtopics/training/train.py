@@ -81,7 +81,7 @@ def train(
     Returns:
         The networks, less any that diverged.
     """
-    counts, embeddings = documents.training_set()
+    counts = documents.among_trained(documents.counts)
     topics, (rows, words) = plan.config.num_topics, counts.shape
     own_loss = None if auxiliary is None else OwnLoss.of(auxiliary, topics, plan.decoded)
     seeds = range(settings.seed, settings.seed + settings.num_seeds)
@@ -91,7 +91,7 @@ def train(
     if plan.neighbourhood is not None:
         targets = neighbour_targets(decoded, plan.neighbourhood.neighbours)
         guidance = _guidance(seeds, decoded, plan.neighbourhood, topics)
-    parts = Parts(counts, embeddings, settings.batch_size, targets)
+    parts = Parts(counts, documents.embeddings, settings.batch_size, targets, np.flatnonzero(documents.trained))
 
     epochs = settings.epochs or math.ceil(STEPS / math.ceil(rows / settings.batch_size))
     warmup = epochs / 2 if settings.warmup_epochs is None else settings.warmup_epochs
