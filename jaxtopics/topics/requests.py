@@ -69,7 +69,8 @@ class Edits:
             These edits and the table's.
         """
         _check_numbers(list(table), topics)
-        misread = {name.encode().decode(page, "replace").strip(): name for name in topics.names for page in CODE_PAGES}
+        written = {name.encode(errors="replace"): name for name in topics.names}  # as in topics.csv
+        misread = {raw.decode(page, "replace").strip(): name for raw, name in written.items() for page in CODE_PAGES}
         table = {number: misread.get(cell, cell) for number, cell in table.items()}
         by_name = defaultdict(list)
         for number in sorted(table):

@@ -194,6 +194,11 @@ def test_a_name_that_excel_only_garbled_is_not_a_new_name(model):
     ]
 
 
+def test_a_name_with_a_stray_byte_from_the_shell_blocks_no_later_edit(model):
+    name = b"caf\xe9".decode(errors="surrogateescape")
+    assert model.rename({0: name}).drop(1).edit(table={0: "caf?"}).names_[0] == name
+
+
 def test_a_name_says_if_it_leaves_parts_out(model):
     names = model.names_
     assert model.reduce(1).names_ == [" / ".join([*names[:3], "1 more"])]
