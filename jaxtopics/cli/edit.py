@@ -53,7 +53,6 @@ def edit_folder(path: Path, flags: Flags, names: dict[int, str] | None = None) -
     from jaxtopics import pipeline
     from jaxtopics.io.folders import locked
     from jaxtopics.saved.folder import check_target, open_model, open_texts, results_folder, write_edit
-    from jaxtopics.topics.assignment import assign
     from jaxtopics.topics.requests import Edits
 
     start_jax()
@@ -70,8 +69,7 @@ def edit_folder(path: Path, flags: Flags, names: dict[int, str] | None = None) -
             inferred = pipeline.ready(result, texts.inferred, flags.embeddings, to_split=bool(edits.splits))
             texts = texts._replace(inferred=inferred)
         result = pipeline.edit(result, edits, texts.inferred if texts else None)
-        write_edit(path, result, texts)
-    return result, assign(result.topics, texts.inferred) if texts else None
+        return result, write_edit(path, result, texts)
 
 
 def run(folder: str, options: dict) -> None:

@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 MANIFEST = "jaxtopics-files.json"  # not hidden, so that every way of copying a folder takes it along
 FORMAT_1_MANIFEST = ".jaxtopics.json"
 UNFINISHED = "jaxtopics-unfinished.txt"
+BACKUP = ".backup-"
 STAGING, LOCK = ".jaxtopics.staging", ".jaxtopics.lock"
 
 
@@ -139,13 +140,25 @@ def check_folder(folder: Path, names: Iterable[str]) -> None:
         require(is_free, f"{folder / name} exists, and {why}. Move it, or write somewhere else.")
 
 
+def backup_path(path: Path) -> Path:
+    """Name a backup.
+
+    Args:
+        path: A file or a folder, such as topics.csv.
+
+    Returns:
+        The first of topics.backup-1.csv, topics.backup-2.csv and so on that is free.
+    """
+    backups = (path.with_stem(f"{path.stem}{BACKUP}{number}") for number in count(1))
+    return next(backup for backup in backups if not backup.exists())
+
+
 def _back_up(folder: Path, names: Iterable[str]) -> None:
     """Copy each of these files that is not as we wrote it to a name that is free."""
     for name in names:
         file = folder / name
         if file.exists() and not is_ours(folder, name):
-            backups = (file.with_stem(f"{file.stem}.backup-{number}") for number in count(1))
-            backup = next(path for path in backups if not path.exists())
+            backup = backup_path(file)
             shutil.copy2(check_file(file), backup)
             logger.warning("%s was not as jaxtopics wrote it, so it is kept as %s.", file, backup.name)
 

@@ -13,7 +13,7 @@ from jaxtopics.report.page import render_report
 from jaxtopics.report.source import Source
 from jaxtopics.report.tables import document_rows
 from jaxtopics.result import Result
-from jaxtopics.topics.assignment import Inferred, assign
+from jaxtopics.topics.assignment import Assignment, Inferred
 from jaxtopics.topics.examples import find_examples
 from jaxtopics.topics.topics import Topics
 
@@ -27,7 +27,7 @@ def _map_weights(topics: Topics, inferred: Inferred) -> Float[np.ndarray, "usabl
     return np.column_stack([weights[:, columns].sum(axis=1) for columns in origins])
 
 
-def write_files(folder: Path, result: Result, source: Source, inferred: Inferred) -> None:
+def write_files(folder: Path, result: Result, source: Source, inferred: Inferred, assignment: Assignment) -> None:
     """Write the tables and the page. Their counts and shares are all of these texts.
 
     Args:
@@ -35,8 +35,9 @@ def write_files(folder: Path, result: Result, source: Source, inferred: Inferred
         result: The model.
         source: The input.
         inferred: Its texts, as the networks read them.
+        assignment: Their topics.
     """
-    assignment, metrics = assign(result.topics, inferred), result.metrics()
+    metrics = result.metrics()
     topics = result.topic_records(assignment)
     write_csv(folder / TOPICS, [list(topics[0]), *(list(topic.values()) for topic in topics)])
     write_csv(folder / DOCUMENTS, document_rows(result.topics, assignment, source.columns))

@@ -2,17 +2,15 @@
 
 import logging
 import shutil
-from itertools import count
 from pathlib import Path
 
 from jaxtopics.errors import InputError
 from jaxtopics.io import storage
+from jaxtopics.io.folders import BACKUP, backup_path
 from jaxtopics.result import Result
 from jaxtopics.saved.model_format import KIND, load_model, save_model
 
 logger = logging.getLogger(__name__)
-
-BACKUP = "model.backup-"
 
 
 def _would_lose_edits(folder: Path, result: Result) -> bool:
@@ -35,7 +33,7 @@ def replace_model(folder: Path, result: Result, backups: Path) -> None:
     """
     storage.check_target(folder, KIND)
     if _would_lose_edits(folder, result):
-        backup = next(path for number in count(1) if not (path := backups / f"{BACKUP}{number}").exists())
-        shutil.copytree(folder, backup, ignore=shutil.ignore_patterns(f"{BACKUP}*"))
+        backup = backup_path(backups / "model")
+        shutil.copytree(folder, backup, ignore=shutil.ignore_patterns(f"model{BACKUP}*"))
         logger.warning("The earlier model, with your names and edits, is kept in %s.", backup)
     save_model(folder, result)

@@ -16,6 +16,7 @@ from jaxtopics.saved.backups import replace_model
 from jaxtopics.saved.kept import Kept, Texts, write_kept
 from jaxtopics.saved.model_format import KIND, load_model
 from jaxtopics.saved.recovery import recover_inferred, recover_source
+from jaxtopics.topics.assignment import Assignment, assign
 
 logger = logging.getLogger(__name__)
 
@@ -91,7 +92,7 @@ def open_texts(folder: Path, result: Result, embeddings: Any = None) -> Texts | 
     return Texts(source, inferred)
 
 
-def write_folder(folder: Path, result: Result, texts: Texts, *, is_edit: bool = False) -> None:
+def write_folder(folder: Path, result: Result, texts: Texts, *, is_edit: bool = False) -> Assignment | None:
     """Write a model with its tables and its page. Everything is made first, and then moved in.
 
     A file that the user has changed is first copied to a backup, and so is a model whose edits would be lost.
@@ -101,39 +102,47 @@ def write_folder(folder: Path, result: Result, texts: Texts, *, is_edit: bool = 
         result: The model.
         texts: Those that the tables are of, with their embeddings if a topic has been split.
         is_edit: Whether the model and the texts came from this folder.
+
+    Returns:
+        The texts' topics, as written; None on any host but the first, which alone writes.
     """
     if jax.process_index() != 0:
-        return
+        return None
     check_target(folder)
+    assignment = assign(result.topics, texts.inferred)
     rewrites_kept = not (is_edit and Kept(folder).holds(result, texts))
     with (
         folders.marked_unfinished(folder, folder / MODEL / storage.INDEX),
         folders.publish_folder(folder, (f"{KEPT}/",) if rewrites_kept else (), back_up=True) as staging,
     ):
-        write_files(staging, result, texts.source, texts.inferred)
+        write_files(staging, result, texts.source, texts.inferred, assignment)
         if rewrites_kept:
             write_kept(staging, result, texts)
         replace_model(folder / MODEL, result, backups=folder)
+    return assignment
 
 
-def write_edit(path: Path, result: Result, texts: Texts | None) -> None:
+def write_edit(path: Path, result: Result, texts: Texts | None) -> Assignment | None:
     """Save an edited model where it came from, and have any tables there follow.
 
     Args:
         path: The model's folder, or the one that `fit` wrote.
         result: The edited model.
         texts: The folder's, if it has any. Otherwise its tables are marked as out of date.
+
+    Returns:
+        The texts' topics, if the tables were written.
     """
     folder = results_folder(path)
     if folder and texts:
         inferred = pipeline.ready(result, texts.inferred)
-        write_folder(folder, result, Texts(texts.source, inferred), is_edit=True)
-        return
+        return write_folder(folder, result, Texts(texts.source, inferred), is_edit=True)
     model = storage.model_folder(path)
     replace_model(model, result, backups=folder or model)
     if folder:
         folders.mark_unfinished(folder)
         logger.warning("Only the model is saved: the tables and the report in %s are not of its topics.", folder)
+    return None
 
 
 def save(path: Path, result: Result, texts: Texts | None = None) -> None:
