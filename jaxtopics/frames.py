@@ -17,6 +17,7 @@ from jaxtopics.topics.assignment import Assignment
 from jaxtopics.topics.topics import Topics
 
 WHERE = Path("the frame")  # in errors' messages
+NUMBER_COLUMNS = "topic", "nearest_topic", "topic_group"
 
 
 def _is_list(value: Any) -> bool:
@@ -105,7 +106,7 @@ def documents_frame(topics: Topics, assignment: Assignment, table: pd.DataFrame)
         A row for each text, under the table's index. Where there is no topic, the cell is missing.
     """
     header, *rows = document_rows(topics, assignment, {str(name): range(len(table)) for name in table})
-    frame = pd.DataFrame(rows, table.index, header).astype({"topic": "Int64", "nearest_topic": "Int64"})
+    frame = pd.DataFrame(rows, table.index, header).astype(dict.fromkeys(NUMBER_COLUMNS, "Int64"))
     for place in range(table.shape[1]):
         frame.isetitem(len(FIRST_COLUMNS) + place, table.iloc[:, place].array)
     return frame

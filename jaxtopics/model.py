@@ -83,15 +83,20 @@ class TopicModel(TransformerMixin, BaseEstimator):
         encoder: The sentence encoder: a hub name or a folder.
         max_tokens: How much of a text it reads.
         cache: Whether embeddings may be kept on disk.
+        sort_rows: Learn from the texts in sorted order, so that their order changes nothing.
         phrases: Join pairs of words that keep together into one term.
         one_form: Show only one form of each word in a topic.
         skip_boilerplate: Leave signatures and templates out of topics' words and names.
+        skip_non_answers: Give no topic to a text such as N/A, and do not learn from it.
         limit_repeats: Learn from only some copies of a text that very many rows repeat.
         scale_embeddings: Centre the embeddings, and give them one size.
         guidance: Lean each document to its cluster, and decode its neighbours' words too.
         trim_decoder: Decode only the commoner words.
         adam_beta1: The decay of Adam's momentum.
         consensus: Average the seeds. Without it, the model is the first seed.
+        join_twins: Where the number of topics is chosen, leave no empty topic and no twins.
+        flag_unclear: Call a text unclear if it is far from every topic.
+        groups: Gather the topics into about a dozen groups.
         topic_words: Rank a topic's words by `salience` in its documents, or by `beta`.
         topic_names: Name topics by `phrases` from the labeler, or by their `words`.
     """
@@ -129,15 +134,20 @@ class TopicModel(TransformerMixin, BaseEstimator):
         encoder: str | Path | None = None,
         max_tokens: int | None = None,
         cache: bool = Settings.cache,
+        sort_rows: bool | None = None,
         phrases: bool | None = None,
         one_form: bool | None = None,
         skip_boilerplate: bool | None = None,
+        skip_non_answers: bool | None = None,
         limit_repeats: bool | None = None,
         scale_embeddings: bool | None = None,
         guidance: bool | None = None,
         trim_decoder: bool | None = None,
         adam_beta1: float | None = None,
         consensus: bool | None = None,
+        join_twins: bool | None = None,
+        flag_unclear: bool | None = None,
+        groups: bool | None = None,
         topic_words: str | None = None,
         topic_names: str | None = None,
     ) -> None:
@@ -239,14 +249,14 @@ class TopicModel(TransformerMixin, BaseEstimator):
         return found
 
     def transform(self, texts: Any, *, embeddings: Any = None) -> Float[np.ndarray, "documents topics"]:
-        """Weigh the topics in some texts. After an edit, `assign` gives a text's topic; its largest weight may not.
+        """Weigh the topics in some texts. `assign` gives a text's topic, or says that it has none; its weights do not.
 
         Args:
             texts: The documents, in any ordered collection.
             embeddings: An array or `.npy` file with a row for each. By default the model embeds them itself.
 
         Returns:
-            [documents, topics], in the order of `topics_frame()`. A row sums to 1, or is zeros if it is not usable.
+            [documents, topics], in the order of `topics_frame()`. A row sums to 1; a non-answer's, to 0.
         """
         return pipeline.transform(self._result, texts, embeddings).weights
 
@@ -269,7 +279,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """List each topic's best words.
 
         Args:
-            n: How many. A topic of one-word answers has fewer, and one of non-answers none.
+            n: How many. A topic of one-word answers has fewer.
 
         Returns:
             A list for each topic, best first.
@@ -317,8 +327,13 @@ class TopicModel(TransformerMixin, BaseEstimator):
         return np.array(self.names_, object)
 
     def topics_frame(self) -> pd.DataFrame:
-        """A row for each topic: `topic`, `name`, `share`, `npmi`, `stability`, its ten `words` and its `documents`."""
-        return pd.DataFrame(self._result.topic_records())
+        """The rows of topics.csv: each topic's number, name, share, scores, words, size, group and verdict."""
+        return pd.DataFrame(self._result.topic_records()).astype({"group": "Int64"})
+
+    def groups_frame(self) -> pd.DataFrame:
+        """A row for each group: `group`, `name`, `share`, `documents`, and a list of its `topics`, largest first."""
+        records = self._result.group_records(self._result.topic_records())
+        return pd.DataFrame(records, columns=["group", "name", "share", "documents", "topics"])
 
     def typical_documents(self, n: int = 3, texts: Any = None, *, embeddings: Any = None) -> pd.DataFrame:
         """Find the texts that show each topic best.
@@ -370,17 +385,18 @@ class TopicModel(TransformerMixin, BaseEstimator):
         edits = Edits({}, frames.as_merges(merge), frames.as_numbers(drop), frames.as_numbers(split), num_topics)
         return self._edit(edits.with_table(frames.as_name_table(table), self._result.topics), texts, embeddings)
 
-    def rename(self, names: Mapping[int, str]) -> Self:
+    def rename(self, names: Mapping[int, str], *, group: bool = False) -> Self:
         """Give some topics names of your own, which no later edit replaces with ours.
 
         Args:
             names: By topic.
+            group: Whether the numbers are those of groups instead.
 
         Returns:
             The model, changed in place.
         """
         require(isinstance(names, Mapping), "Pass the names by topic, as in {0: 'Sport'}.")
-        return self._edit(Edits(names))
+        return self._edit(Edits(group_names=names) if group else Edits(names))
 
     def merge(self, *topics: Any, texts: Any = None, embeddings: Any = None) -> Self:
         """Make some topics one, under the lowest of their numbers.

@@ -13,6 +13,9 @@ import numpy as np
 from jaxtopics import ntm
 from jaxtopics.corpus.texts import as_texts
 from jaxtopics.errors import require
+from jaxtopics.features.limits import check_texts
+from jaxtopics.features.order import canonical_order, composed, reorder_in_place
+from jaxtopics.features.supplied import supplied_embeddings
 from jaxtopics.progress import timed
 from jaxtopics.result import Result
 from jaxtopics.settings import Settings
@@ -55,7 +58,13 @@ def fit(
     from jaxtopics.training.train import train
 
     seconds: dict[str, float] = {}
-    learned = learn_featurizer(as_texts(texts), embeddings, settings, seconds)
+    written = as_texts(texts)
+    check_texts(written)
+    texts, vectors = composed(written, settings), supplied_embeddings(embeddings, written, settings)
+    order = canonical_order(texts, vectors) if settings.sort_rows else np.arange(len(texts))
+    if vectors is not None:
+        reorder_in_place(vectors, order)
+    learned = learn_featurizer([texts[row] for row in order], vectors, settings, seconds)
     plan = make_plan(learned.documents, learned.cooccurrence, settings, seconds)
     learned = learned._replace(cooccurrence=None)  # it is as large as N, which has taken its place
     with timed(seconds, "names"):
@@ -67,7 +76,8 @@ def fit(
     with timed(seconds, "names"):
         topics = name_topics(topics, inferred, learned, labeler)
     record = run_record(learned, plan, ensemble, auxiliary, seconds)
-    return Result(learned.featurizer, ensemble, topics, seed_topics, record, settings.as_arguments()), inferred
+    result = Result(learned.featurizer, ensemble, topics, seed_topics, record, settings.as_arguments())
+    return result, inferred.reordered(np.argsort(order), written)
 
 
 def infer(result: Result, texts: Any, embeddings: Any = None) -> Inferred:
@@ -79,11 +89,13 @@ def infer(result: Result, texts: Any, embeddings: Any = None) -> Inferred:
         embeddings: The user's own, or None.
 
     Returns:
-        The documents, with their weights for the fit's topics.
+        The documents, with their weights for the fit's topics, and which of them fit none.
     """
     documents = result.featurizer.count(as_texts(texts))
     documents = result.featurizer.embed(documents, embeddings)
-    return Inferred(documents, consensus_weights(result.ensemble, result.topics.consensus, documents))
+    weights, reach = consensus_weights(result.ensemble, result.topics.consensus, documents), result.topics.reach
+    is_far = reach.is_far(result.featurizer, documents) if reach else np.zeros(len(weights), bool)
+    return Inferred(documents, weights, is_far)
 
 
 def transform(result: Result, texts: Any, embeddings: Any = None) -> Assignment:

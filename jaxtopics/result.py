@@ -8,7 +8,9 @@ import numpy as np
 
 from jaxtopics.features.featurizer import Featurizer
 from jaxtopics.topics.assignment import NONE, Assignment
+from jaxtopics.topics.groups import list_groups, topic_groups
 from jaxtopics.topics.topics import Topics
+from jaxtopics.topics.verdicts import judge
 from jaxtopics.training.ensemble import Ensemble
 
 
@@ -35,7 +37,8 @@ class Result:
         """The same for two models only if they are one fit with the same edits and names."""
         topics = self.topics
         members = {number: topic.bases for number, topic in topics.by_number.items()}
-        state = self.fit_id, members, topics.names, [split.key for split in topics.splits]
+        names = topics.names, sorted(topics.group_names.items())
+        state = self.fit_id, members, names, [split.key for split in topics.splits]
         return hashlib.sha256(repr(state).encode()).hexdigest()
 
     def seed_alone(self, index: int) -> "Result":
@@ -67,7 +70,7 @@ class Result:
         if assignment:
             sizes = np.bincount(assignment.main[assignment.main != NONE], minlength=len(sizes)).tolist()
             total = int(np.count_nonzero(assignment.nearest != NONE))
-        rows = zip(topics.by_number, topics.names, topics.descriptions, sizes, strict=True)
+        rows = zip(topics.by_number.items(), topics.names, sizes, topic_groups(topics), judge(topics), strict=True)
         return [
             {
                 "topic": number,
@@ -77,9 +80,47 @@ class Result:
                 "stability": topic.stability,
                 "words": " ".join(topic.words),
                 "documents": size,
+                "group": group.number if group else None,
+                "group_name": group.name if group else None,
+                "origin": "found",
+                **verdict._asdict(),
+                "description": "",
             }
-            for number, name, topic, size in rows
+            for (number, (_, topic)), name, size, group, verdict in rows
         ]
+
+    def group_records(self, topic_records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """Add the topics up by group.
+
+        Args:
+            topic_records: From `topic_records`.
+
+        Returns:
+            A record for each group, in order of number. Its `topics` are their numbers, the largest first.
+        """
+        by_number = {record["topic"]: record for record in topic_records}
+        return [
+            {
+                "group": group.number,
+                "name": group.name,
+                "share": sum(by_number[number]["share"] for number in group.topics),
+                "documents": sum(by_number[number]["documents"] for number in group.topics),
+                "topics": group.topics,
+            }
+            for group in list_groups(self.topics)
+        ]
+
+    def groups_to_show(self, topic_records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """`group_records`, for a reader.
+
+        Args:
+            topic_records: From `topic_records`.
+
+        Returns:
+            The same; or none if they would only repeat the topics.
+        """
+        groups = self.group_records(topic_records)
+        return groups if len(groups) < len(topic_records) or self.topics.group_names else []
 
     def metrics(self) -> dict[str, Any]:
         """The contents of metrics.json."""
@@ -89,6 +130,8 @@ class Result:
             "settings": asdict(featurizer.settings),
             "num_topics": len(self.topics.by_number),
             "fitted_topics": len(self.topics.fitted),
+            "num_groups": len(list_groups(self.topics)),
+            "unclear_threshold": self.topics.reach and self.topics.reach.threshold,
             "splits": len(self.topics.splits),
             "vocabulary_size": len(featurizer.vocabulary.words),
             "languages": featurizer.vocabulary.languages,

@@ -27,7 +27,9 @@ class Preset(NamedTuple):
     other_encoder: str
 
 
-PAPER_STAGES = {
+# The stages that 0.2.0 lacked, which a model of its format goes on without.
+LATER_STAGES = dict.fromkeys(["sort_rows", "skip_non_answers", "join_twins", "flag_unclear", "groups"], False)
+PAPER_STAGES = LATER_STAGES | {
     "phrases": False,
     "one_form": False,
     "skip_boilerplate": False,
@@ -231,15 +233,20 @@ class Settings(Checked):
     max_tokens: int = option(MAX_TOKENS, whole(8), "How much of a text the encoder reads.")
     cache: bool = option(True, SWITCH, "Keep embeddings on disk between runs.")
     # The stages in which the default departs from the paper. Each can be switched alone.
+    sort_rows: bool = option(True, SWITCH, "Learn from the texts in sorted order, so that their order changes nothing.")
     phrases: bool = option(True, SWITCH, "Join pairs of words that keep together into one term.")
     one_form: bool = option(True, SWITCH, "Show only one form of each word in a topic.")
     skip_boilerplate: bool = option(True, SWITCH, "Leave signatures and templates out of topics' words and names.")
+    skip_non_answers: bool = option(True, SWITCH, "Give no topic to a text such as N/A, and do not learn from it.")
     limit_repeats: bool = option(True, SWITCH, "Learn from only some copies of a text that very many rows repeat.")
     scale_embeddings: bool = option(True, SWITCH, "Centre the embeddings, and give them one size.")
     guidance: bool = option(True, SWITCH, "Lean each document to its cluster, and decode its neighbours' words too.")
     trim_decoder: bool = option(True, SWITCH, "Decode only the commoner words.")
     adam_beta1: float = option(0.9, RATE, "The decay of Adam's momentum.")
     consensus: bool = option(True, SWITCH, "Average the seeds. Without it, the model is the first seed.")
+    join_twins: bool = option(True, SWITCH, "Where the number of topics is chosen, leave no empty topic and no twins.")
+    flag_unclear: bool = option(True, SWITCH, "Call a text unclear if it is far from every topic.")
+    groups: bool = option(True, SWITCH, "Gather the topics into about a dozen groups.")
     topic_words: str = option("salience", one_of("salience", "beta"), "salience in a topic's documents, or beta.")
     topic_names: str = option("phrases", one_of("phrases", "words"), "phrases from the labeler, or a topic's words.")
 

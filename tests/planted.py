@@ -28,6 +28,15 @@ def plant(topics=4, documents=240, seed=0, width=16):
     return Planted(texts, embeddings.astype(np.float32), labels)
 
 
+def with_strays(planted, number):
+    """Add texts, labelled -1, that are like no topic and not like each other."""
+    embeddings = np.random.default_rng(1).normal(size=(number, planted.embeddings.shape[1])).astype(np.float32)
+    texts = [f"noise{row} noise{row + 1}" for row in range(number)]
+    return Planted(
+        planted.texts + texts, np.vstack([planted.embeddings, embeddings]), np.r_[planted.labels, [-1] * number]
+    )
+
+
 THEMES = {
     "football": ["football match", "goalkeeper", "striker", "penalty kick", "referee", "league title", "stadium"],
     "bank": ["credit card", "mortgage", "interest rate", "bank account", "loan", "savings", "overdraft"],

@@ -57,15 +57,10 @@ def with_copies(planted, copies):
     return texts, np.concatenate([planted.embeddings, np.repeat(vectors, list(copies.values()), axis=0)])
 
 
-def test_non_answers_share_one_topic_that_shows_no_words_and_says_what_it_is(planted, tmp_path):
-    texts, embeddings = with_copies(planted, {"None": 90, "N/A": 50, "-": 20, "Great": 40})
-    model = TopicModel(6, num_seeds=2)
-    labels = model.fit_transform(texts, embeddings=embeddings).argmax(axis=1)
-    model.save(tmp_path)
-    model = TopicModel.load(tmp_path)
-    assert set(labels[240:400]) == {0} and model.names_[0] == 'No content: "None", "N/A", "-"'
-    assert (model.top_words()[0], model.top_words()[labels[-1]]) == ([], ["great"])
-    assert metrics.nmi(planted.labels, labels[:240]) > 0.95
+def test_a_topic_of_one_word_answers_shows_only_that_word(planted):
+    texts, embeddings = with_copies(planted, {"None": 90, "Great": 40})
+    model = TopicModel(5, num_seeds=2).fit(texts, embeddings=embeddings)
+    assert model.top_words()[model.assign()["topic"].iloc[-1]] == ["great"]
     assert model.metrics_["scores"]["npmi"] == pytest.approx(evaluate(model.top_words(), texts)["npmi"])
 
 
@@ -161,7 +156,8 @@ def test_seven_documents_of_twelve_words_work():
         ({}, "one bare string", None, "one string"),
         ({}, [["a", "list"]], None, "Document 0 is a list"),
         ({}, ["", None], None, "every document is blank"),
-        ({}, ["the of", "12 13"], None, "0 usable word"),
+        ({}, ["the of", "of the"], None, "0 usable word"),
+        ({}, ["N/A", "12 13", "red fox"], None, "non-answers such as N/A"),
         ({}, ["red fox"] * 30, None, "1 distinct"),
         ({}, ["red fox", "blue whale"], None, "--min_df=1 keeps"),
         ({"num_topics": 5}, ["red fox", "red fox cub"], None, "5 topics need"),

@@ -10,7 +10,6 @@ import pytest
 from jaxtopics import InputError, TopicModel
 from jaxtopics.corpus import split_text
 from jaxtopics.corpus.private import is_safe_to_quote
-from jaxtopics.corpus.repeats import non_answer_name
 from jaxtopics.io.csv_files import write_csv
 from tests.planted import sentences
 
@@ -54,11 +53,6 @@ def test_ordinary_terms_and_the_words_beside_an_address_stay():
 @pytest.mark.parametrize("run", ["a", "a.", "a-", "a@", "1a", "a.com", "\x1b[", "\x1b[1"])
 def test_a_long_run_is_no_address(run):
     assert split_text(f"{run * 100_000} /@ 1 end")[-1] == "end"  # a quadratic pattern would take many minutes
-
-
-@pytest.mark.parametrize("answer", ["555 0100", "4471", "@jo_roe", "t.co/a", "a\nb", "\u202eon"])
-def test_only_impersonal_non_answers_are_quoted(answer):
-    assert non_answer_name([answer] * 5 + ["N/A"] * 3) == 'No content: "N/A"'
 
 
 def saved_text(folder):

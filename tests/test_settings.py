@@ -17,7 +17,7 @@ def fit():
     texts = sentences()[0]
     texts[:30:2] = [f"{text} From a{row} b{row} c{row}{SIGNATURE}" for row, text in enumerate(texts[:30:2])]
     texts[30:60:2] = [text.replace("loan", "loans") for text in texts[30:60:2]]
-    texts += texts[1:2] * 11
+    texts += texts[1:2] * 10 + ["Nothing to add"]
     embeddings = np.eye(4)[[row // 30 % 3 for row in range(101)]] + np.random.default_rng(0).normal(0, 0.2, (101, 4))
 
     def run(**settings):
@@ -26,7 +26,9 @@ def fit():
             patch.setattr(planning, "DECODED_FOR_EACH_TOPIC", 1)
             model = TopicModel(3, **{"num_seeds": 2, "epochs": 10} | settings)
             weights = model.fit_transform(texts, embeddings=embeddings)
-        return {"weights": weights.tobytes(), "words": model.top_words(), "names": model.names_}
+        stray = model.assign(["garlic"], embeddings=-np.ones((1, 4)))["topic_status"][0]
+        found = {"weights": weights.tobytes(), "words": model.top_words(), "names": model.names_}
+        return found | {"stray": stray, "groups": len(model.groups_frame())}
 
     return run
 
@@ -36,12 +38,12 @@ def default(fit):
     return fit()
 
 
-@pytest.mark.parametrize("stage", PAPER_STAGES)
+@pytest.mark.parametrize("stage", sorted(PAPER_STAGES.keys() - {"join_twins"}))  # which needs num_topics=auto
 def test_a_stage_can_be_switched_alone(fit, default, stage):
     switched = fit(**{stage: PAPER_STAGES[stage]})
     changed = {name for name in default if switched[name] != default[name]}
-    if stage == "topic_names":
-        assert changed == {"names"}
+    if only := {"topic_names": "names", "flag_unclear": "stray", "groups": "groups"}.get(stage):
+        assert changed == {only}
     elif stage in ("one_form", "skip_boilerplate", "topic_words"):
         assert "words" in changed and "weights" not in changed
     else:

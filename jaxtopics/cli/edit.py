@@ -33,13 +33,16 @@ class Flags:
     encoder: str | None = option(None, NAME, "Where the model's encoder is now, if it must embed again.")
 
 
-def edit_folder(path: Path, flags: Flags, names: dict[int, str] | None = None) -> tuple["Result", "Assignment | None"]:
+def edit_folder(
+    path: Path, flags: Flags, names: dict[int, str] | None = None, group_names: dict[int, str] | None = None
+) -> tuple["Result", "Assignment | None"]:
     """Edit a saved model, and write it back with every file beside it.
 
     Args:
         path: The folder that `fit` wrote, or a model's own.
         flags: What to change.
         names: New names by topic, besides.
+        group_names: And by group.
 
     Returns:
         The edited model, and its topics for the folder's texts if there are any.
@@ -62,7 +65,7 @@ def edit_folder(path: Path, flags: Flags, names: dict[int, str] | None = None) -
     with locked(folder) if folder else nullcontext():  # a second edit waits, and then starts from this one's result
         result = open_model(path, flags.encoder)
         drops, splits = ([number for group in groups for number in group] for groups in (flags.drop, flags.split))
-        edits = Edits(names or {}, flags.merge, drops, splits, flags.num_topics, flags.reset)
+        edits = Edits(names or {}, flags.merge, drops, splits, flags.num_topics, flags.reset, group_names or {})
         edits = edits.with_table(table, result.topics).checked(result.topics)
         texts = open_texts(folder, result, flags.embeddings) if folder else None
         if texts and not edits.reset:

@@ -45,6 +45,18 @@ _STACKED = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
 _INVISIBLE = regex.compile("[\u00ad\u2060\ufeff]")
 
 
+def without_stacks(text: str) -> str:
+    """Make a text quick to normalise.
+
+    Args:
+        text: In any script.
+
+    Returns:
+        The text with at most 30 marks on a letter.
+    """
+    return _STACKED.sub(r"\1", text)
+
+
 def normalize(text: str) -> str:
     """One spelling for each word.
 
@@ -56,7 +68,7 @@ def normalize(text: str) -> str:
     """
     if text.isascii():
         return text.lower()
-    text = _STACKED.sub(r"\1", _INVISIBLE.sub("", text))
+    text = without_stacks(_INVISIBLE.sub("", text))
     return unicodedata.normalize("NFKC", text).replace("İ", "I").lower()
 
 
@@ -153,6 +165,18 @@ class Tokens:
             As many documents as before, with the same word numbers.
         """
         return self if documents.all() else self.keep(documents[self.documents])
+
+    def take(self, documents: Int[np.ndarray, " taken"]) -> "Tokens":
+        """Put documents in another order.
+
+        Args:
+            documents: [taken]. The document that is to come to each place.
+
+        Returns:
+            Those documents, with the same word numbers.
+        """
+        taken = sparse.csr_array((self.joins, self.ids, self.pointers), (len(self), len(self.words)))[documents]
+        return Tokens(self.words, taken.indices.astype(np.int32), taken.indptr.astype(np.int64), taken.data)
 
     def without(self, phrases: Sequence[str]) -> "Tokens":
         """Drop the words of some phrases, wherever they stand in a row.

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
-from jaxtyping import Bool, Float
+from jaxtyping import Bool, Float, Int
 from scipy import sparse
 
 from jaxtopics.corpus import Tokens
+from jaxtopics.features.order import reorder_in_place
 
 Features: TypeAlias = Float[np.ndarray, "rows width"] | sparse.csr_array
 
@@ -47,7 +48,7 @@ class Documents:
     tokens: Tokens  # every word, as coherence is counted in them
     terms: Tokens  # the vocabulary's alone, under its numbers
     counts: sparse.csr_array  # [rows, words], of the terms
-    usable: Bool[np.ndarray, " rows"]  # those that get a topic
+    usable: Bool[np.ndarray, " rows"]  # those that get weights: not the blank, nor non-answers
     trained: Bool[np.ndarray, " rows"]  # those that a fit learns from: the usable, less mass copies
     embeddings: Float[np.ndarray, "rows width"] | None = None  # scaled
 
@@ -61,6 +62,21 @@ class Documents:
             [rows, features]. Each has length 1, or 0 if it is empty.
         """
         return unit_rows(self.counts[rows].log1p() if self.embeddings is None else self.embeddings[rows])
+
+    def reordered(self, order: Int[np.ndarray, " rows"], texts: list[str]) -> "Documents":
+        """Move the rows. The embeddings move in place, so these documents are of no use afterwards.
+
+        Args:
+            order: [rows]. The row that is to come to each place.
+            texts: Those of the result, as the user wrote them.
+
+        Returns:
+            The same documents in that order.
+        """
+        if self.embeddings is not None:
+            reorder_in_place(self.embeddings, order)
+        tokens, terms, counts = self.tokens.take(order), self.terms.take(order), self.counts[order]
+        return Documents(texts, tokens, terms, counts, self.usable[order], self.trained[order], self.embeddings)
 
     def among_trained(self, features: Features) -> Features:
         """Take the rows that are trained on.

@@ -7,15 +7,30 @@ import numpy as np
 from jaxtyping import Bool, Float
 
 from jaxtopics.corpus import Tokens, count_words, tokenize
+from jaxtopics.corpus.non_answers import find_non_answers
 from jaxtopics.corpus.vocabulary import Vocabulary
 from jaxtopics.errors import require
-from jaxtopics.features.documents import Documents, has_text
+from jaxtopics.features.documents import Documents, Features, has_text, unit_rows
 from jaxtopics.features.encoder import Encoder, embed
+from jaxtopics.features.order import composed
 from jaxtopics.features.supplied import supplied_embeddings
 from jaxtopics.settings import Settings
 
 SPREAD_SAMPLE = 16_384  # rows that the spread is measured on: plenty for one number, and a small copy
 SPREAD = 0.25  # of a scaled embedding's entries. The default learning rate was chosen with it
+
+
+def has_content(texts: list[str], settings: Settings) -> Bool[np.ndarray, " rows"]:
+    """Find the rows that say something.
+
+    Args:
+        texts: One for each row.
+        settings: The model's. With `pretokenized` no text is a non-answer, as its tokens may be codes.
+
+    Returns:
+        [rows]. False for a blank, and for a non-answer.
+    """
+    return ~find_non_answers(texts) if settings.skip_non_answers and not settings.pretokenized else has_text(texts)
 
 
 class Scaling(NamedTuple):
@@ -68,21 +83,24 @@ class Featurizer:
         """Whether topics are named by phrases, which needs English, and not by their first words."""
         return self.settings.topic_names == "phrases" and self.vocabulary.languages == ["en"]
 
-    def count(self, texts: list[str], tokens: Tokens | None = None) -> Documents:
+    def count(self, texts: list[str], tokens: Tokens | None = None, answers: np.ndarray | None = None) -> Documents:
         """Count the texts' terms.
 
         Args:
             texts: One for each row.
             tokens: Theirs, if they are tokenised already.
+            answers: [rows]. From `has_content`, if that is known already.
 
         Returns:
-            The documents, with no embeddings yet. ProdLDA can use a row with a known word; the others, any text.
+            The documents, with no embeddings yet. Those with content are usable; for ProdLDA, if they have a term.
         """
         if tokens is None:
             tokens = tokenize(texts, self.settings.pretokenized, self.vocabulary.text_rules)
         terms = self.vocabulary.select(tokens)
         counts = count_words(terms)
-        usable = np.diff(counts.indptr) > 0 if self.settings.model == "prodlda" else has_text(texts)
+        usable = has_content(texts, self.settings) if answers is None else answers
+        if self.settings.model == "prodlda":
+            usable = usable & (np.diff(counts.indptr) > 0)
         return Documents(texts, tokens, terms, counts, usable, trained=usable)
 
     def embed(self, documents: Documents, embeddings: Any = None) -> Documents:
@@ -100,7 +118,8 @@ class Featurizer:
         if self.scaling is None or not documents.usable.any():
             return documents
         if vectors is None:
-            vectors, _ = embed(documents.texts, self.encoder, self.settings)
+            texts = composed(documents.texts, self.settings, self.vocabulary.text_rules)
+            vectors, _ = embed(texts, self.encoder, self.settings)
         return self.with_vectors(documents, vectors)
 
     def with_vectors(self, documents: Documents, vectors: Float[np.ndarray, "rows width"]) -> Documents:
@@ -117,3 +136,17 @@ class Featurizer:
         vectors -= self.scaling.centre
         vectors *= self.scaling.factor
         return replace(documents, embeddings=vectors)
+
+    def directions(self, documents: Documents, rows: np.ndarray) -> Features:
+        """Ready documents to be compared by cosine. They are not centred, as that makes a stray text look like any.
+
+        Args:
+            documents: With their embeddings, if the model reads any.
+            rows: Which.
+
+        Returns:
+            [rows, features]. The embeddings as the encoder gave them, or ProdLDA's damped counts, at length 1.
+        """
+        if self.scaling is None or documents.embeddings is None:
+            return documents.unit_features(rows)
+        return unit_rows(documents.embeddings[rows] + self.scaling.centre * self.scaling.factor)

@@ -3,7 +3,8 @@
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any, NamedTuple
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from jaxtyping import Float
@@ -16,9 +17,8 @@ from jaxtopics.corpus.repeats import first_copies, independent_rows
 from jaxtopics.corpus.vocabulary import build_vocabulary
 from jaxtopics.features.documents import Documents
 from jaxtopics.features.encoder import Encoder, embed, encoder_name, open_encoder
-from jaxtopics.features.featurizer import Featurizer, Scaling
-from jaxtopics.features.limits import check_size, check_texts
-from jaxtopics.features.supplied import supplied_embeddings
+from jaxtopics.features.featurizer import Featurizer, Scaling, has_content
+from jaxtopics.features.limits import check_answers, check_size
 from jaxtopics.progress import timed
 from jaxtopics.settings import MULTILINGUAL_ENCODER, Settings
 
@@ -33,7 +33,7 @@ class Learned(NamedTuple):
     featurizer: Featurizer
     documents: Documents
     content: Tokens  # the documents' tokens, less boilerplate
-    cooccurrence: metrics.Cooccurrence | None  # of the terms; None if neither the loss nor the choice of K needs it
+    cooccurrence: metrics.Cooccurrence | None  # of the terms; None if the loss does not need it
     texts_cut: int = 0  # that were longer than the encoder read
 
 
@@ -46,16 +46,20 @@ class _Embedded(NamedTuple):
 def _count(texts: list[str], settings: Settings, width: int | None, seconds: dict[str, float]) -> Learned:
     """Everything but the embeddings."""
     with timed(seconds, "vocabulary"):
+        answers = has_content(texts, settings)
+        check_answers(list(compress(texts, answers)))
         tokens = tokenize(texts, settings.pretokenized)
         content = without_boilerplate(tokens) if settings.skip_boilerplate and not settings.pretokenized else tokens
-        admitted = first_copies(texts) if settings.limit_repeats else np.ones(len(texts), bool)
+        admitted = answers.copy()
+        if settings.limit_repeats:
+            admitted[answers] = first_copies(list(compress(texts, answers)))
         featurizer = Featurizer(settings, build_vocabulary(tokens.among(admitted), settings, independent_rows(texts)))
-        documents = featurizer.count(texts, tokens)
+        documents = featurizer.count(texts, tokens, answers)
         documents = replace(documents, trained=documents.usable & admitted)
     check_size(documents, settings, width)
     if unusable := np.count_nonzero(~documents.usable):
-        logger.info("%d of %d rows have no usable text, and get no topic.", unusable, len(texts))
-    if settings.loss == "none" and settings.num_topics != "auto":
+        logger.info("%d of %d rows are blank or say nothing usable, and get no topic.", unusable, len(texts))
+    if settings.loss == "none":
         return Learned(featurizer, documents, content, None)
     with timed(seconds, "cooccurrence"):
         cooccurrence = metrics.count_cooccurrence(documents.terms.among(admitted), settings.counting)
@@ -90,20 +94,20 @@ def _count_and_embed(texts: list[str], settings: Settings, seconds: dict[str, fl
     return learned, by_encoder.get(name) or _embed(texts, name, settings, seconds)
 
 
-def learn_featurizer(texts: list[str], embeddings: Any, settings: Settings, seconds: dict[str, float]) -> Learned:
+def learn_featurizer(
+    texts: list[str], vectors: Float[np.ndarray, "rows width"] | None, settings: Settings, seconds: dict[str, float]
+) -> Learned:
     """Choose a corpus's vocabulary, encoder and scaling, and apply them to it; or refuse it.
 
     Args:
         texts: One for each row.
-        embeddings: The user's array or `.npy` file, with a row for each text; or None.
+        vectors: [rows, width]. From `supplied_embeddings`, which are scaled in place; or None.
         settings: The fit's.
         seconds: Gains the time of each stage.
 
     Returns:
         The featurizer and the documents, with their content and co-occurrence.
     """
-    check_texts(texts)
-    vectors = supplied_embeddings(embeddings, texts, settings)
     if settings.model == "prodlda":
         return _count(texts, settings, None, seconds)
     if vectors is None:

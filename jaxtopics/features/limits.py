@@ -23,6 +23,19 @@ def check_texts(texts: list[str]) -> None:
     require(len(set(filter(str.strip, texts))) > 1, "There is 1 distinct document, and topics need at least 2.")
 
 
+def check_answers(answers: list[str]) -> None:
+    """Refuse a corpus that is all but all non-answers.
+
+    Args:
+        answers: The texts that have content.
+    """
+    require(
+        len(set(answers)) > 1,
+        "Under 2 distinct texts say anything: the others are numbers, or non-answers such as N/A. "
+        "Check the text column.",
+    )
+
+
 def check_size(documents: Documents, settings: Settings, width: int | None) -> None:
     """Refuse more topics than documents, and a model that memory cannot hold.
 

@@ -46,5 +46,5 @@ def write_files(folder: Path, result: Result, source: Source, inferred: Inferred
 
     examples = find_examples(result.topics, inferred.documents, assignment, EXAMPLES)
     circles = topic_map(_map_weights(result.topics, inferred), np.array([topic["share"] for topic in topics]))
-    page = render_report(source, topics, examples, circles, assignment, metrics)
+    page = render_report(source, topics, result.groups_to_show(topics), examples, circles, assignment, metrics)
     (folder / PAGE).write_text(page, encoding="utf-8", errors="replace")

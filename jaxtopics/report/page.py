@@ -38,6 +38,7 @@ def topics_table(topics: list[dict]) -> str:
 def render_report(
     source: Source,
     topics: list[dict],
+    groups: list[dict],
     examples: list[list[Example]],
     circles: Map,
     assignment: Assignment,
@@ -48,6 +49,7 @@ def render_report(
     Args:
         source: The input, with its title and the column to break shares down by.
         topics: The rows of topics.csv.
+        groups: Their groups, if those are worth showing.
         examples: Each topic's typical documents.
         circles: The map.
         assignment: Of the input's rows.
@@ -59,10 +61,10 @@ def render_report(
     usable, shares = assignment.nearest != NONE, np.array([topic["share"] for topic in topics])
     main = assignment.main[usable]
     unclear = np.count_nonzero(main == NONE)
-    groups = None
+    breakdown = None
     if source.group_by:  # the unclear rows are one more line of the table, so that its columns add up
         values = np.asarray(source.columns[source.group_by], object)[usable]
-        groups = group_shares(values, np.where(main == NONE, len(topics), main), len(topics) + bool(unclear))
+        breakdown = group_shares(values, np.where(main == NONE, len(topics), main), len(topics) + bool(unclear))
     return _template("report.html").render(
         title=source.title,
         topics=topics,
@@ -74,5 +76,7 @@ def render_report(
         map=circles,
         curve=curve_points(metrics["num_topics_curve"]) if metrics["num_topics_curve"] else None,
         group_name=source.group_by,
+        breakdown=breakdown,
         groups=groups,
+        by_number={topic["topic"]: topic for topic in topics},
     )

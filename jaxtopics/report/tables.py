@@ -8,7 +8,8 @@ from jaxtopics.io.csv_files import with_input_columns
 from jaxtopics.topics.assignment import Assignment
 from jaxtopics.topics.topics import Topics
 
-FIRST_COLUMNS, LAST_COLUMNS = ("row", "topic", "topic_name", "weight"), ("topic_status", "nearest_topic")
+FIRST_COLUMNS = "row", "topic", "topic_name", "weight"
+LAST_COLUMNS = "topic_status", "nearest_topic", "topic_group", "all_topics"
 
 
 def document_rows(
@@ -22,12 +23,14 @@ def document_rows(
         columns: The input's cells, by column.
 
     Yields:
-        The header, and then a row for each. Only an assigned row has a topic; `weight` is its nearest topic's.
+        The header, and then a row for each. Only an assigned row has a topic. `weight` and `topic_group` are
+        its nearest topic's.
     """
     ours = [*FIRST_COLUMNS, *LAST_COLUMNS]
     yield [*FIRST_COLUMNS, *with_input_columns(ours, list(columns))[len(ours) :], *LAST_COLUMNS]
-    numbers, names = (np.array([*values, None], object) for values in (topics.by_number, topics.names))  # NONE is last
+    by_topic = topics.by_number, topics.names, map(topics.group, topics.by_number), map(str, topics.by_number)
+    numbers, names, groups, spelt = (np.array([*values, None], object) for values in by_topic)  # NONE is last
     weights, main, nearest, status, _ = assignment
     rows = np.arange(len(main))
     first = rows.tolist(), numbers[main], names[main], weights[rows, nearest].tolist()
-    yield from zip(*first, *columns.values(), status, numbers[nearest], strict=True)
+    yield from zip(*first, *columns.values(), status, numbers[nearest], groups[nearest], spelt[main], strict=True)

@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from jaxtopics.corpus.tokens import JOINER, split_text
 from jaxtopics.features.featurizer import Featurizer
 from jaxtopics.saved.recovery import recover_names
-from jaxtopics.settings import PAPER_STAGES
+from jaxtopics.settings import LATER_STAGES, PAPER_STAGES
 from jaxtopics.topics.consensus import Consensus
 from jaxtopics.topics.names import is_word_name
 from jaxtopics.topics.topics import Description, Topics
@@ -25,8 +25,7 @@ def complete_facts(facts: dict) -> None:
     facts["vocabulary"]["text_rules"] = 1
     if facts["encoder"]:
         facts["encoder"] |= {"revision": None, "recipe": None}
-    if facts["settings"]["preset"] == "paper":
-        facts["settings"] |= PAPER_STAGES
+    facts["settings"] |= PAPER_STAGES if facts["settings"]["preset"] == "paper" else LATER_STAGES
 
 
 def _topics(arrays: dict, facts: dict, documents: int, featurizer: Featurizer) -> Topics:

@@ -55,13 +55,13 @@ def write_kept(folder: Path, result: Result, texts: Texts) -> None:
         result: The model.
         texts: What to keep.
     """
-    kept, (documents, weights, _) = folder / KEPT, texts.inferred
+    kept, (documents, weights, is_far, _) = folder / KEPT, texts.inferred
     kept.mkdir()
     (kept / TABLE).write_text(json.dumps(texts.source._asdict()))
     (kept / WORDS).write_text(json.dumps(list(documents.tokens.words)))
     tokens = _token_arrays("tokens", documents.tokens) | _token_arrays("terms", documents.terms)
     log_odds = split_log_odds(result.topics, texts.inferred) if _splits_to_keep(result, texts) else []
-    np.savez(kept / ARRAYS, weights=weights, log_odds=np.array(log_odds), **tokens)
+    np.savez(kept / ARRAYS, weights=weights, is_far=is_far, log_odds=np.array(log_odds), **tokens)
     if (vectors := _vectors_to_keep(result, texts)) is not None:
         np.save(kept / VECTORS, vectors)
     index = {"fit": result.fit_id, "splits": _splits_to_keep(result, texts), "digests": digests(kept)}
@@ -117,11 +117,12 @@ class Kept:
         if self.fit_id != result.fit_id or not (self._has(WORDS) and self._has(ARRAYS)):
             return None
         with np.load(self._folder / ARRAYS) as arrays:
-            weights, log_odds = arrays["weights"], dict(zip(self._splits, arrays["log_odds"], strict=False))
+            weights, is_far = arrays["weights"], arrays["is_far"]
+            log_odds = dict(zip(self._splits, arrays["log_odds"], strict=False))
             tokens = _read_tokens("tokens", json.loads((self._folder / WORDS).read_bytes()), arrays)
             terms = _read_tokens("terms", result.featurizer.vocabulary.words, arrays)
         usable = weights.any(axis=1)
         documents = Documents(source.texts, tokens, terms, count_words(terms), usable, trained=usable)
         if self._has(VECTORS):
             documents = replace(documents, embeddings=np.load(self._folder / VECTORS))
-        return Inferred(documents, weights, log_odds)
+        return Inferred(documents, weights, is_far, log_odds)

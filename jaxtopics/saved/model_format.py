@@ -18,11 +18,12 @@ from jaxtopics.saved import format_1
 from jaxtopics.settings import Settings
 from jaxtopics.topics.consensus import Consensus
 from jaxtopics.topics.pairs import WordPairs
+from jaxtopics.topics.reach import Reach
 from jaxtopics.topics.topics import Description, Split, Topic, Topics
 from jaxtopics.training.ensemble import Ensemble, network_config
 
 KIND = "topic model"
-DESCRIPTION_ARRAYS = "word_scores", "npmi", "stability"
+DESCRIPTION_SCORES = "npmi", "stability", "cohesion", "together"
 DESCRIPTION_FACTS = "name", "documents", "words", "seed_words"
 
 
@@ -33,12 +34,17 @@ def _pack(topics: Topics) -> tuple[dict[str, Any], dict[str, Any]]:
         is_base = description is topics.bases[bases[0]]
         shown.append({"number": number, "bases": bases, "description": bases[0] if is_base else len(descriptions)})
         descriptions += [] if is_base else [description]
-    arrays = {name: np.array([getattr(topic, name) for topic in descriptions]) for name in DESCRIPTION_ARRAYS}
+    array_names = "word_scores", *DESCRIPTION_SCORES
+    arrays = {name: np.array([getattr(topic, name) for topic in descriptions]) for name in array_names}
     arrays["columns"] = topics.consensus.columns
     if topics.pairs:  # and so centres too
         arrays["centres"] = np.array([topic.centre for topic in descriptions], np.float32)
         pairs = topics.pairs.cooccurrence.counts.tocoo()
         arrays["pairs"] = np.pad([*pairs.coords, pairs.data], ((0, 0), (0, 1)))  # Orbax takes no empty array
+    if topics.consensus.topic_of is not None:
+        arrays["topic_of"] = topics.consensus.topic_of
+    if topics.reach:
+        arrays["reach"] = topics.reach.centres
     if topics.splits:
         arrays["directions"] = np.array([split.direction for split in topics.splits])
     facts = {
@@ -47,6 +53,10 @@ def _pack(topics: Topics) -> tuple[dict[str, Any], dict[str, Any]]:
         "shown": shown,
         "splits": [{"base": split.base, "threshold": split.threshold} for split in topics.splits],
         "user_names": [{"bases": sorted(bases), "name": name} for bases, name in topics.user_names.items()],
+        "threshold": topics.reach and topics.reach.threshold,
+        "num_far": topics.num_far,
+        "group_of": topics.group_of,
+        "group_names": [{"group": group, "name": name} for group, name in topics.group_names.items()],
         "next_number": topics.next_number,
         "scores": topics.scores,
         "pairs": topics.pairs and {"words": topics.pairs.words, "windows": topics.pairs.cooccurrence.windows},
@@ -64,17 +74,16 @@ def _unpack_pairs(entries: np.ndarray, words: list[str], windows: int) -> WordPa
 def _unpack(arrays: dict[str, Any], facts: dict[str, Any]) -> Topics:
     descriptions = [
         Description(
-            **topic,
+            **topic | {name: float(arrays[name][place]) for name in DESCRIPTION_SCORES},
             word_scores=arrays["word_scores"][place],
-            npmi=float(arrays["npmi"][place]),
-            stability=float(arrays["stability"][place]),
             centre=arrays["centres"][place] if "centres" in arrays else None,
         )
         for place, topic in enumerate(facts["descriptions"])
     ]
+    consensus = Consensus(facts["members"], arrays["columns"], arrays.get("topic_of"))
     return Topics(
-        consensus=Consensus(facts["members"], arrays["columns"]),
-        bases=descriptions[: arrays["columns"].shape[1] + 2 * len(facts["splits"])],
+        consensus=consensus,
+        bases=descriptions[: consensus.num_topics + 2 * len(facts["splits"])],
         by_number={
             row["number"]: Topic(tuple(row["bases"]), descriptions[row["description"]]) for row in facts["shown"]
         },
@@ -83,6 +92,10 @@ def _unpack(arrays: dict[str, Any], facts: dict[str, Any]) -> Topics:
         pairs=facts["pairs"] and _unpack_pairs(arrays["pairs"], **facts["pairs"]),
         splits=[Split(**split, direction=arrays["directions"][place]) for place, split in enumerate(facts["splits"])],
         user_names={frozenset(named["bases"]): named["name"] for named in facts["user_names"]},
+        reach=Reach(arrays["reach"], facts["threshold"]) if "reach" in arrays else None,
+        num_far=facts["num_far"],
+        group_of=facts["group_of"],
+        group_names={named["group"]: named["name"] for named in facts["group_names"]},
     )
 
 
@@ -140,6 +153,7 @@ def load_model(path: Path, encoder: str | Path | None = None) -> Result:
     else:
         topics, *seed_topics = (_unpack(*both) for both in packed)
     networks = [ntm.Fitted(**arrays["networks"][str(place)]) for place in range(len(facts["seeds"]))]
-    ensemble = Ensemble(network_config(featurizer.settings, len(topics.fitted)), facts["seeds"], networks)
+    config = network_config(featurizer.settings, topics.consensus.columns.shape[1])
+    ensemble = Ensemble(config, facts["seeds"], networks)
     arguments = {name: tuple(value) if isinstance(value, list) else value for name, value in facts["arguments"].items()}
     return Result(featurizer, ensemble, topics, seed_topics, facts["record"], arguments)

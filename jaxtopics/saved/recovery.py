@@ -10,13 +10,12 @@ import numpy as np
 from jaxtopics.errors import require
 from jaxtopics.io.readers import read_table
 from jaxtopics.io.readers.columns import SAMPLE, choose_column, unguarded
-from jaxtopics.metrics import main_topics
 from jaxtopics.report.files import DOCUMENTS, PAGE, WEIGHTS
 from jaxtopics.report.source import Source
 from jaxtopics.report.tables import FIRST_COLUMNS, LAST_COLUMNS
 from jaxtopics.result import Result
 from jaxtopics.settings import Reading
-from jaxtopics.topics.assignment import Inferred
+from jaxtopics.topics.assignment import UNCLEAR, Inferred
 
 OPENING = 100  # characters of a quoted text that are compared; the page cuts a long one short
 _TITLE, _GROUP_BY = re.compile("<h1>Topics of (.*?)</h1>"), re.compile("<h2>Shares by (.*?)</h2>")
@@ -40,16 +39,14 @@ def recover_names(folder: Path) -> dict[int, str]:
     return {int(number): html.unescape(name) for number, name in _NAME.findall(_page(folder))}
 
 
-def _input_columns(file: Path, rows: int) -> dict[str, list[str]]:
+def _read_columns(file: Path, rows: int) -> dict[str, list[str]]:
     """In the order of `row`, should the file have been sorted since."""
     table = read_table(file, Reading(text_column="row", header=True))
     by_row = {record["row"]: record for record in table.rows}
     require(
         by_row.keys() == set(map(str, range(rows))), f"{file} no longer has one row for each of the {rows:,} texts."
     )
-    ours = [*FIRST_COLUMNS, *(LAST_COLUMNS if set(LAST_COLUMNS) <= set(table.columns) else ())]
-    names = [name for name in table.columns if name not in ours]
-    return {name: [unguarded(by_row[str(row)].get(name, "")) for row in range(rows)] for name in names}
+    return {name: [unguarded(by_row[str(row)].get(name, "")) for row in range(rows)] for name in table.columns}
 
 
 def _text_column(columns: dict[str, list[str]], page: str, file: Path) -> str:
@@ -75,7 +72,9 @@ def recover_source(folder: Path, result: Result) -> Source:
     Returns:
         The table. It is an error if documents.csv is gone, or has lost rows.
     """
-    columns = _input_columns(folder / DOCUMENTS, result.record["rows"])
+    columns = _read_columns(folder / DOCUMENTS, result.record["rows"])
+    ours = [*FIRST_COLUMNS, *(LAST_COLUMNS if set(LAST_COLUMNS) <= columns.keys() else ())]
+    columns = {name: cells for name, cells in columns.items() if name not in ours}
     page = _page(folder)
     title, group_by = (
         html.unescape(found[1]) if (found := mark.search(page)) else None for mark in (_TITLE, _GROUP_BY)
@@ -85,7 +84,7 @@ def recover_source(folder: Path, result: Result) -> Source:
 
 
 def recover_inferred(folder: Path, result: Result, source: Source) -> Inferred | None:
-    """Take the networks' weights from weights.npy, which saves embedding the texts again.
+    """Take the weights and statuses from weights.npy and documents.csv, which saves embedding the texts again.
 
     Args:
         folder: The one that `fit` wrote.
@@ -96,10 +95,14 @@ def recover_inferred(folder: Path, result: Result, source: Source) -> Inferred |
         The documents, with no embeddings; or None unless those weights give the fit's own topic sizes.
     """
     sizes = [topic.documents for topic in result.topics.fitted]
-    with suppress(OSError, ValueError, EOFError):
+    with suppress(OSError, ValueError, EOFError, KeyError):
         weights = np.load(folder / WEIGHTS)
         if weights.shape == (len(source.texts), len(sizes)) and not result.topics.is_regrouped:
-            labels = main_topics(weights)
+            is_far = np.zeros(len(weights), bool)
+            if result.topics.num_far:
+                is_far = np.array(_read_columns(folder / DOCUMENTS, len(weights))["topic_status"]) == UNCLEAR
+            inferred = Inferred(result.featurizer.count(source.texts), weights, is_far)
+            labels = inferred.labels
             if np.bincount(labels[labels >= 0], minlength=len(sizes)).tolist() == sizes:
-                return Inferred(result.featurizer.count(source.texts), weights)
+                return inferred
     return None

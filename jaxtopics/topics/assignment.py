@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from jaxtyping import Float, Int, Shaped
-from scipy import sparse
+from jaxtyping import Bool, Float, Int, Shaped
 from scipy.special import expit
 
 from jaxtopics.features.documents import Documents, has_text
+from jaxtopics.features.order import reorder_in_place
 from jaxtopics.metrics import main_topics
+from jaxtopics.topics.consensus import NONE, sum_columns
 from jaxtopics.topics.topics import Topics
 
 ASSIGNED, UNCLEAR, NO_CONTENT, BLANK = "assigned", "unclear", "no_content", "blank"
-NONE = -1  # in place of a topic
 
 
 class Inferred(NamedTuple):
@@ -21,7 +21,26 @@ class Inferred(NamedTuple):
 
     documents: Documents
     weights: Float[np.ndarray, "rows fitted"]  # of the fit's topics
+    is_far: Bool[np.ndarray, " rows"]  # from every topic, and so unclear
     log_odds: Mapping[str, Float[np.ndarray, " rows"]] = {}  # by a split's key, where a folder keeps no embeddings
+
+    @property
+    def labels(self) -> Int[np.ndarray, " rows"]:
+        """Each row's topic as fitted, or `NONE` unless it was assigned to one."""
+        return np.where(self.is_far, NONE, main_topics(self.weights))
+
+    def reordered(self, order: Int[np.ndarray, " rows"], texts: list[str]) -> "Inferred":
+        """Move a fit's rows, in place where the arrays are large.
+
+        Args:
+            order: [rows]. The row that is to come to each place.
+            texts: Those of the result, as the user wrote them.
+
+        Returns:
+            The same, in that order.
+        """
+        reorder_in_place(self.weights, order)
+        return Inferred(self.documents.reordered(order, texts), self.weights, self.is_far[order])
 
 
 class Assignment(NamedTuple):
@@ -29,9 +48,9 @@ class Assignment(NamedTuple):
 
     weights: Float[np.ndarray, "rows topics"]  # each row sums to 1, or is zeros if it is not usable
     main: Int[np.ndarray, " rows"]  # only an assigned row has one
-    nearest: Int[np.ndarray, " rows"]  # the main topic; or for an unclear row, that of its largest weight
+    nearest: Int[np.ndarray, " rows"]  # the main topic; or the one that an unclear row is most like
     status: Shaped[np.ndarray, " rows"]
-    bases: Int[np.ndarray, " rows"]  # each row's base topic, or `NONE`
+    bases: Int[np.ndarray, " rows"]  # each row's base topic, or `NONE` if it is far from all
 
 
 def split_log_odds(topics: Topics, inferred: Inferred) -> list[Float[np.ndarray, " rows"]]:
@@ -63,7 +82,7 @@ def base_assignment(
         inferred: The texts, with their embeddings if a topic has been split.
 
     Returns:
-        Each row's weights for the base topics, as [rows, bases]; and its base topic, or `NONE`.
+        Each row's weights for the base topics, as [rows, bases]; and its nearest base topic, or `NONE`.
     """
     weights, bases = inferred.weights, main_topics(inferred.weights)
     if not topics.splits:
@@ -95,17 +114,11 @@ def assign(topics: Topics, inferred: Inferred) -> Assignment:
     for column, topic in enumerate(topics.by_number.values()):
         column_of_base[list(topic.bases)] = column
     usable = bases != NONE
-    main = np.where(usable, column_of_base[bases], NONE)
-
     if topics.is_regrouped:
-        shown = np.flatnonzero(column_of_base != NONE)
-        shape = len(topics.bases), len(topics.by_number)
-        sums = weights @ sparse.csr_array((np.ones(len(shown)), (shown, column_of_base[shown])), shape)
-        sums[usable] += np.finfo(float).tiny  # a row may have had all of its weight in a dropped topic
-        sums[usable] /= sums[usable].sum(axis=1, keepdims=True)
-        weights = sums.astype(np.float32, order="C")
-
-    nearest = np.where(main != NONE, main, main_topics(weights))
+        weights = sum_columns(weights, column_of_base)
+    holder = np.where(usable, column_of_base[bases], NONE)
+    nearest = np.where(holder != NONE, holder, main_topics(weights))
+    main, bases = np.where(inferred.is_far, NONE, [holder, bases])
     cases = [main != NONE, usable, has_text(inferred.documents.texts)]
     status = np.array([ASSIGNED, UNCLEAR, NO_CONTENT, BLANK], object)[np.select(cases, [0, 1, 2], 3)]
     return Assignment(weights, main, nearest, status, bases)

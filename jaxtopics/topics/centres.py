@@ -7,11 +7,11 @@ from jaxtyping import Float, Int
 
 from jaxtopics.features.documents import unit_rows
 from jaxtopics.topics.assignment import Inferred
+from jaxtopics.topics.reach import centre_rows
 from jaxtopics.topics.topics import Description
 
 LEAST_WEIGHT = 1e-9  # a smaller one is rounding, and its logarithm would swamp the rest
 SAMPLE = 20_000  # rows for the mean of all
-FEWEST = 10  # rows in a centre, which is saved: a tiny topic's own would give its texts' embeddings away
 SIZE_POWER = 0.5  # At Ward's 1, unlike topics merge for being small; at 0, one topic swallows most of the rest
 
 
@@ -31,7 +31,7 @@ def find_centres(
     Args:
         inferred: The corpus.
         labels: [rows]. Each row's topic, as a column of `weights`; any other value for none.
-        weights: [rows, topics]. A tiny topic is made up to `FEWEST` rows by those with the most weight for it.
+        weights: [rows, topics]. A tiny topic is made up by those with the most weight for it.
 
     Returns:
         [topics, dimensions]. Unit vectors.
@@ -40,9 +40,7 @@ def find_centres(
     middle = _positions(inferred, usable[:: 1 + len(usable) // SAMPLE]).mean(axis=0)
     sums = []
     for topic in range(weights.shape[1]):
-        rows = np.flatnonzero(labels == topic)
-        if len(rows) < FEWEST:
-            rows = np.argsort(-weights[:, topic] - (labels == topic), kind="stable")[: min(FEWEST, len(usable))]
+        rows = centre_rows(labels == topic, weights[:, topic], inferred.documents.usable)
         sums.append(unit_rows(_positions(inferred, rows) - middle).sum(axis=0))
     return unit_rows(np.array(sums))
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from jaxtyping import Float, Int
+from scipy import sparse
 
 from jaxtopics.ensemble import Matching, merge
 from jaxtopics.features.documents import Documents
@@ -12,13 +13,56 @@ from jaxtopics.training.inference import Block, Inference
 
 # Seeds are matched on a sample, whose weights are all in memory: at most so many documents, and 200 MB.
 MATCHING_DOCUMENTS, MATCHING_ENTRIES = 20_000, 50_000_000
+SUMMED = 8192  # rows that are summed at once, in float64
+NONE = -1  # in place of a topic
+
+
+def sum_columns(
+    weights: Float[np.ndarray, "rows columns"], topic_of: Int[np.ndarray, " columns"]
+) -> Float[np.ndarray, "rows topics"]:
+    """Add up the weights that belong to one topic, and leave out those that belong to none.
+
+    Args:
+        weights: [rows, columns]. Zeros for a row that is not usable.
+        topic_of: [columns]. Each one's topic, from 0, or `NONE`.
+
+    Returns:
+        [rows, topics]. Each usable row sums to 1.
+    """
+    kept = np.flatnonzero(topic_of != NONE)
+    adding = sparse.csr_array((np.ones(len(kept)), (kept, topic_of[kept])), (len(topic_of), topic_of.max() + 1))
+    result = np.zeros((len(weights), adding.shape[1]), np.float32)
+    for first in range(0, len(weights), SUMMED):
+        block = weights[first : first + SUMMED]
+        sums = block @ adding + np.finfo(float).tiny  # a row may have had all of its weight in what is left out
+        result[first : first + SUMMED] = sums / sums.sum(axis=1, keepdims=True) * block.any(axis=1, keepdims=True)
+    return result
 
 
 class Consensus(NamedTuple):
     """Seeds whose weights are averaged: several, or one alone."""
 
     members: list[int]  # places in the ensemble
-    columns: Int[np.ndarray, "members topics"]  # each member's column for each topic; -1 where it has no like one
+    columns: Int[np.ndarray, "members columns"]  # each member's own for each shared one; -1 where it has no like one
+    topic_of: Int[np.ndarray, " columns"] | None = None  # unless each is a topic: twins have one, and a void `NONE`
+
+    @property
+    def num_topics(self) -> int:
+        """How many topics the fit has."""
+        return self.columns.shape[1] if self.topic_of is None else int(self.topic_of.max()) + 1
+
+    def in_order(self, order: Int[np.ndarray, " topics"]) -> "Consensus":
+        """Number the topics anew.
+
+        Args:
+            order: [topics]. The topic that is to come to each place.
+
+        Returns:
+            A consensus whose weights are in that order.
+        """
+        if self.topic_of is None:
+            return self._replace(columns=self.columns[:, order])
+        return self._replace(topic_of=np.append(np.argsort(order), NONE)[self.topic_of])
 
 
 class Matched(NamedTuple):
@@ -82,11 +126,12 @@ def consensus_weights(
     Returns:
         [rows, topics]. The weights of the fit's topics, which sum to 1; zeros for a row that is not usable.
     """
-    weights = np.zeros((len(documents.texts), ensemble.config.num_topics), np.float32)
+    weights = np.zeros((len(documents.texts), consensus.num_topics), np.float32)
     usable = np.flatnonzero(documents.usable)
 
     def record(places: slice, block: Block) -> None:
-        weights[usable[places]] = merge(block, consensus.columns)
+        merged = merge(block, consensus.columns)
+        weights[usable[places]] = merged if consensus.topic_of is None else sum_columns(merged, consensus.topic_of)
 
     Inference(ensemble.among(consensus.members), documents).map(record, usable)
     return weights

@@ -11,16 +11,19 @@ from scipy.special import log_softmax
 from jaxtopics import cores
 from jaxtopics.corpus.tokens import count_words
 from jaxtopics.ensemble import topic_stability
+from jaxtopics.features.featurizer import Featurizer
 from jaxtopics.features.learning import Learned
-from jaxtopics.metrics import main_topics
 from jaxtopics.metrics.coherence import coherence
 from jaxtopics.ntm import Npmi
 from jaxtopics.topics.assignment import Inferred
 from jaxtopics.topics.centres import find_centres
-from jaxtopics.topics.consensus import Consensus, match_seeds
+from jaxtopics.topics.consensus import NONE, Consensus, match_seeds
+from jaxtopics.topics.flaws import report_flaws, settle
+from jaxtopics.topics.groups import find_groups
 from jaxtopics.topics.names import word_names
 from jaxtopics.topics.pairs import WordPairs
 from jaxtopics.topics.topics import Description, Topics
+from jaxtopics.topics.verdicts import cohesions, togetherness
 from jaxtopics.topics.words import penalty, refine_words, score_words
 from jaxtopics.training.ensemble import Ensemble
 
@@ -34,9 +37,10 @@ class Described(NamedTuple):
 
 
 class _Draft(NamedTuple):
-    """One seed's topics or the consensus's, still in the order that they all share."""
+    """One seed's topics or the model's, before they are put in order."""
 
     consensus: Consensus
+    leading: Int[np.ndarray, " topics"]  # each one's column, in the order that all seeds share; of twins, the larger
     sizes: Int[np.ndarray, " topics"]
     order: Int[np.ndarray, " topics"]  # by falling size
     word_scores: Float[np.ndarray, "topics words"]
@@ -46,8 +50,8 @@ class _Draft(NamedTuple):
 class _Drafter:
     """What the drafts of every seed share."""
 
-    def __init__(self, ensemble: Ensemble, learned: Learned, npmi: Npmi | None) -> None:
-        self.ensemble, self.npmi = ensemble, npmi
+    def __init__(self, ensemble: Ensemble, learned: Learned, npmi: Npmi | None, seed_columns: np.ndarray) -> None:
+        self.ensemble, self.npmi, self.seed_columns = ensemble, npmi, seed_columns
         self.settings, self.vocabulary = learned.featurizer.settings, learned.featurizer.vocabulary
         documents = learned.documents
         has_boilerplate = learned.content is not documents.tokens
@@ -59,18 +63,21 @@ class _Drafter:
             return scores
         return refine_words(scores, self.npmi, self.settings.balance, penalty(self.present, len(scores)))
 
-    def draft(self, consensus: Consensus, first_columns: np.ndarray, labels: Int[np.ndarray, " usable"]) -> _Draft:
-        """`first_columns` are the first member's, with none left out."""
-        beta = self.ensemble.networks[consensus.members[0]].params["beta"][first_columns]
+    def draft(self, consensus: Consensus, leading: np.ndarray, labels: Int[np.ndarray, " usable"]) -> _Draft:
+        """A row whose label is `NONE` counts for nothing."""
+        first, is_assigned = consensus.members[0], labels != NONE
+        first_columns = self.seed_columns[first, leading]
+        beta = self.ensemble.networks[first].params["beta"][first_columns]
         undecoded = (0, 0), (0, len(self.vocabulary.words) - beta.shape[1])
         if self.settings.topic_words == "beta":
             scores = np.pad(beta, undecoded, "minimum")
         else:
             tie_break = np.pad(log_softmax(beta, axis=1), undecoded, "minimum")
-            scores = score_words(self.present, labels, len(beta), self._refine, tie_break)
-        sizes = np.bincount(labels, minlength=len(beta))
+            present = self.present if is_assigned.all() else self.present[is_assigned]
+            scores = score_words(present, labels[is_assigned], len(beta), self._refine, tie_break)
+        sizes = np.bincount(labels[is_assigned], minlength=len(beta))
         order = np.lexsort((first_columns, -sizes))
-        return _Draft(consensus, sizes, order, scores, self.vocabulary.top_words(scores))
+        return _Draft(consensus, leading, sizes, order, scores, self.vocabulary.top_words(scores))
 
 
 def _descriptions(draft: _Draft, versions: list[_Draft], npmi: np.ndarray, stability: np.ndarray) -> list[Description]:
@@ -81,16 +88,26 @@ def _descriptions(draft: _Draft, versions: list[_Draft], npmi: np.ndarray, stabi
             documents=int(draft.sizes[topic]),
             words=draft.words[topic],
             word_scores=draft.word_scores[topic],
-            seed_words=[version.words[topic] for version in versions],
+            seed_words=[version.words[draft.leading[topic]] for version in versions],
             npmi=float(npmi[topic]),
-            stability=float(stability[topic]),
+            stability=float(stability[draft.leading[topic]]),
         )
         for topic, name in zip(draft.order, names, strict=True)
     ]
 
 
-def _ordered(draft: _Draft) -> Consensus:
-    return draft.consensus._replace(columns=draft.consensus.columns[:, draft.order])
+def _measured(
+    descriptions: list[Description], featurizer: Featurizer, inferred: Inferred, seed_labels: np.ndarray
+) -> list[Description]:
+    """With their centres, and what their verdicts rest on."""
+    documents, labels, topics = inferred.documents, inferred.labels, len(descriptions)
+    centres = find_centres(inferred, labels, inferred.weights)
+    cohesion = cohesions(featurizer, documents, labels, topics).tolist()
+    together = togetherness(labels[documents.usable], seed_labels, topics).tolist()
+    return [
+        replace(description, centre=centres[topic], cohesion=cohesion[topic], together=together[topic])
+        for topic, description in enumerate(descriptions)
+    ]
 
 
 def describe(ensemble: Ensemble, learned: Learned, npmi: Npmi | None) -> Described:
@@ -104,31 +121,38 @@ def describe(ensemble: Ensemble, learned: Learned, npmi: Npmi | None) -> Describ
     Returns:
         The topics, by falling share, and the documents' weights.
     """
-    documents, settings = learned.documents, learned.featurizer.settings
-    average = settings.consensus and len(ensemble.networks) > 1
+    documents, featurizer, settings = learned.documents, learned.featurizer, learned.featurizer.settings
     with cores.serial_blas():
-        matched = match_seeds(ensemble, documents, average)
+        matched = match_seeds(ensemble, documents, average=settings.consensus and len(ensemble.networks) > 1)
+    columns, seed_labels = matched.seed_columns, matched.seed_labels
+    drafter = _Drafter(ensemble, learned, npmi, columns)
+    consensus, inferred, reach, leading = settle(matched, featurizer, documents, drafter.present)
+    del matched  # its weights are as large as those that have taken their place
 
-    drafter, columns = _Drafter(ensemble, learned, npmi), matched.seed_columns
-    jobs = [(Consensus([i], columns[[i]]), columns[i], labels) for i, labels in enumerate(matched.seed_labels)]
-    if average:
-        jobs.append((matched.consensus, columns[0], matched.weights.argmax(axis=1)[documents.usable]))
+    jobs = [(Consensus([i], columns[[i]]), np.arange(columns.shape[1]), own) for i, own in enumerate(seed_labels)]
+    jobs.append((consensus, leading, inferred.labels[documents.usable]))
     drafts = cores.in_threads(lambda job: drafter.draft(*job), jobs)
-    seeds, model = drafts[: len(columns)], -1 if average else 0
+    *seeds, model = drafts
 
     stability = topic_stability([seed.words for seed in seeds])
     scores, _ = coherence(
         [words for draft in drafts for words in draft.words], documents.tokens, ["npmi"], settings.counting
     )
-    coherences = scores["npmi"].reshape(len(drafts), -1)
+    *seed_npmi, model_npmi = np.split(scores["npmi"], np.cumsum([len(seed.words) for seed in seeds]))
     seed_topics = [
-        Topics.unedited(_ordered(seed), _descriptions(seed, [seed], coherences[i], stability))
-        for i, seed in enumerate(seeds)
+        Topics.unedited(seed.consensus.in_order(seed.order), _descriptions(seed, [seed], own_npmi, stability))
+        for seed, own_npmi in zip(seeds, seed_npmi, strict=True)
     ]
 
-    inferred = Inferred(documents, matched.weights[:, drafts[model].order])
-    descriptions = _descriptions(drafts[model], seeds, coherences[model], stability)
-    centres = find_centres(inferred, main_topics(inferred.weights), inferred.weights)
-    placed = [replace(topic, centre=centre) for topic, centre in zip(descriptions, centres, strict=True)]
-    pairs = WordPairs.of([topic.words for topic in placed], documents.tokens, settings.counting)
-    return Described(Topics.unedited(_ordered(drafts[model]), placed, pairs), seed_topics, inferred)
+    inferred = inferred._replace(weights=inferred.weights[:, model.order])
+    descriptions = _measured(_descriptions(model, seeds, model_npmi, stability), featurizer, inferred, seed_labels)
+    if settings.join_twins and settings.num_topics != "auto":
+        report_flaws(drafter.present, inferred, descriptions)
+    pairs = WordPairs.of([topic.words for topic in descriptions], documents.tokens, settings.counting)
+    topics = replace(
+        Topics.unedited(consensus.in_order(model.order), descriptions, pairs),
+        reach=reach,
+        num_far=int(inferred.is_far.sum()),
+        group_of=find_groups(descriptions) if settings.groups else [],
+    )
+    return Described(topics, seed_topics, inferred)

@@ -8,7 +8,6 @@ from dataclasses import replace
 from jaxtopics.corpus.tokens import normalize
 from jaxtopics.errors import InputError
 from jaxtopics.features.featurizer import Featurizer
-from jaxtopics.metrics import main_topics
 from jaxtopics.topics.assignment import Inferred
 from jaxtopics.topics.centres import find_centres, gather
 from jaxtopics.topics.merging import describe_merged
@@ -105,7 +104,7 @@ def _report_names(topics: Topics, names: Mapping[int, str]) -> None:
 
 def _completed(topics: Topics, featurizer: Featurizer, inferred: Inferred) -> Topics:
     """A seed's own model, and one of format 1, get their centres and word pairs once texts are at hand."""
-    centres = find_centres(inferred, main_topics(inferred.weights), inferred.weights)
+    centres = find_centres(inferred, inferred.labels, inferred.weights)
     bases = [replace(base, centre=centre) for base, centre in zip(topics.bases, centres, strict=True)]
     pairs = WordPairs.of([base.words for base in bases], inferred.documents.tokens, featurizer.settings.counting)
     members = {number: topic.bases for number, topic in topics.by_number.items()}
@@ -132,7 +131,7 @@ def apply_edits(topics: Topics, edits: Edits, featurizer: Featurizer, inferred: 
     """
     edits = edits.checked(topics)
     if edits.reset:
-        return Topics.unedited(topics.consensus, topics.fitted, topics.pairs)
+        return topics.reset()
     if edits.splits and inferred is None:
         raise InputError("A split needs the texts: the whole folder that fit wrote, or in Python texts=.")
     if inferred and inferred.documents.usable.any() and _is_incomplete(topics, inferred):
@@ -150,4 +149,6 @@ def apply_edits(topics: Topics, edits: Edits, featurizer: Featurizer, inferred: 
     if edits.num_topics and edits.num_topics < len(topics.by_number):
         topics = _reduce(topics, edits.num_topics, [*edits.splits, *range(first_new, topics.next_number)], featurizer)
     _report_names(topics, edits.names)
-    return topics
+    for group, name in edits.group_names.items():
+        logger.info("Group %d is now called %r.", group, name)
+    return replace(topics, group_names={**topics.group_names, **edits.group_names})

@@ -7,12 +7,11 @@ from jaxtyping import Float
 
 from jaxtopics.corpus.vocabulary import NEVER_SHOWN, Vocabulary
 from jaxtopics.ensemble import topic_stability
-from jaxtopics.topics.names import is_word_name, word_names
+from jaxtopics.topics.names import is_word_name, joined_name, word_names
 from jaxtopics.topics.pairs import WordPairs
 from jaxtopics.topics.topics import Description
 
 RANK_OFFSET = 0.5  # Sainte-Laguë's, with which parts get words in proportion to their sizes, as parties get seats
-NAMED_PARTS, BETWEEN_NAMES = 3, " / "  # more would not fit a table
 
 
 def _fuse(
@@ -33,11 +32,9 @@ def _ranking(scores: Float[np.ndarray, " words"]) -> np.ndarray:
 
 
 def _name(parts: Sequence[Description], words: list[str]) -> str:
-    """The largest parts' names, which are true of the whole where any one would not be."""
     if all(is_word_name(part.name, part.words) for part in parts):
         return word_names([words])[0]
-    rest = [f"{len(parts) - NAMED_PARTS} more"] if len(parts) > NAMED_PARTS else []
-    return BETWEEN_NAMES.join([*(part.name for part in parts[:NAMED_PARTS]), *rest])
+    return joined_name([part.name for part in parts])
 
 
 def describe_merged(parts: Sequence[Description], vocabulary: Vocabulary, pairs: WordPairs | None) -> Description:
@@ -64,6 +61,8 @@ def describe_merged(parts: Sequence[Description], vocabulary: Vocabulary, pairs:
     by_seed = zip(*(part.seed_words for part in parts), strict=True)
     seed_words = vocabulary.top_words(np.stack([_fuse(list(map(numbered, lists)), shares, size) for lists in by_seed]))
     centres = [part.centre for part in parts if part.centre is not None]
+    centre = (shares @ np.array(centres)).astype(np.float32) if len(centres) == len(parts) else None
+    agreement = np.nan if centre is None else np.linalg.norm(centre)  # a mean of unit vectors is short if they differ
     return Description(
         name=_name(parts, words),
         documents=int(sizes.sum()),
@@ -72,5 +71,6 @@ def describe_merged(parts: Sequence[Description], vocabulary: Vocabulary, pairs:
         seed_words=seed_words,
         npmi=pairs.npmi(words) if pairs else np.nan,
         stability=float(topic_stability([[version] for version in seed_words])[0]),
-        centre=(shares @ np.array(centres)).astype(np.float32) if len(centres) == len(parts) else None,
+        centre=centre,
+        cohesion=float(agreement * (shares @ [part.cohesion for part in parts])),
     )

@@ -1,10 +1,11 @@
-"""Names that are made of a topic's first words."""
+"""Names that are made of a topic's first words, or of other names."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from jaxtopics.corpus.tokens import JOINER
 
 NAME_WORDS = 3  # one or two seldom say what a topic is about
+NAMED_PARTS, BETWEEN_NAMES = 3, " / "  # more would not fit a table
 NO_WORDS = "No common words"
 
 
@@ -42,3 +43,16 @@ def is_word_name(name: str, words: list[str]) -> bool:
         Whether the name only lists the first of them.
     """
     return name in _word_name_options(words)
+
+
+def joined_name(names: Sequence[str]) -> str:
+    """Name a whole by its largest parts, which is true of it where any one part's name would not be.
+
+    Args:
+        names: The parts', the largest first.
+
+    Returns:
+        Such as "Pay / Parking / Training / 2 more".
+    """
+    rest = [f"{len(names) - NAMED_PARTS} more"] if len(names) > NAMED_PARTS else []
+    return BETWEEN_NAMES.join([*names[:NAMED_PARTS], *rest])

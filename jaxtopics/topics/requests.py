@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
 from numbers import Integral
@@ -11,6 +11,7 @@ from typing import Any
 from jaxtopics.corpus.private import has_control
 from jaxtopics.corpus.tokens import normalize
 from jaxtopics.errors import require
+from jaxtopics.topics.groups import list_groups
 from jaxtopics.topics.topics import Topics
 
 logger = logging.getLogger(__name__)
@@ -23,12 +24,13 @@ def _is_whole(value: Any) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
-def _check_numbers(numbers: Sequence[Any], topics: Topics) -> None:
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(topics.by_number), lambda x: x[1] - x[0])]
+def _check_numbers(numbers: Sequence[Any], existing: Collection[int], kind: str = "topic") -> None:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(existing), lambda x: x[1] - x[0])]
     known = ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
     for number in numbers:
-        require(_is_whole(number), f"A topic is given by its number, not by {number!r}. The topics are {known}.")
-        require(number in topics.by_number, f"There is no topic {number}. The topics are {known}.")
+        require(existing, f"This model has no {kind}s: it was fitted without them, or by 0.2.0. Fit it again.")
+        require(_is_whole(number), f"A {kind} is given by its number, not by {number!r}. The {kind}s are {known}.")
+        require(number in existing, f"There is no {kind} {number}. The {kind}s are {known}.")
 
 
 def _joined(merges: Sequence[Sequence[int]]) -> list[list[int]]:
@@ -57,6 +59,7 @@ class Edits:
     splits: Sequence[int] = ()
     num_topics: int | None = None  # to reduce to, after the rest
     reset: bool = False
+    group_names: Mapping[int, str] = field(default_factory=dict)
 
     def with_table(self, table: Mapping[int, str], topics: Topics) -> "Edits":
         """Add what a table of names says: equal names merge, and a blank one drops.
@@ -68,7 +71,7 @@ class Edits:
         Returns:
             These edits and the table's.
         """
-        _check_numbers(list(table), topics)
+        _check_numbers(list(table), topics.by_number)
         written = {name.encode(errors="replace"): name for name in topics.names}  # as in topics.csv
         misread = {raw.decode(page, "replace").strip(): name for raw, name in written.items() for page in CODE_PAGES}
         table = {number: misread.get(cell, cell) for number, cell in table.items()}
@@ -94,13 +97,13 @@ class Edits:
         Returns:
             The same edits, with nothing said twice.
         """
-        is_alone = not (self.names or self.merges or self.drops or self.splits or self.num_topics is not None)
+        names = [*self.names.values(), *self.group_names.values()]
+        is_alone = not (names or self.merges or self.drops or self.splits or self.num_topics is not None)
         require(is_alone or not self.reset, "A reset changes the topics' numbers, so make it by itself.")
-        _check_numbers([*self.names, *chain(*self.merges), *self.drops, *self.splits], topics)
-        require(
-            all(isinstance(name, str) and name.strip() for name in self.names.values()), "A name must be some text."
-        )
-        require(not any(map(has_control, self.names.values())), "A name must be one line, with no control characters.")
+        _check_numbers([*self.names, *chain(*self.merges), *self.drops, *self.splits], topics.by_number)
+        _check_numbers(list(self.group_names), [group.number for group in list_groups(topics)], "group")
+        require(all(isinstance(name, str) and name.strip() for name in names), "A name must be some text.")
+        require(not any(map(has_control, names)), "A name must be one line, with no control characters.")
         require(all(len(set(merge)) > 1 for merge in self.merges), "A merge needs two or more topics, as in 3,7.")
         merges = _joined(self.merges)
         drops, splits = sorted(set(map(int, self.drops))), sorted(set(map(int, self.splits)))
@@ -116,4 +119,5 @@ class Edits:
             _is_whole(wanted) and 1 <= wanted <= left,
             f"{left} topics can be reduced to between 1 and {left}, not {wanted!r}. For more, split or fit again.",
         )
-        return replace(self, merges=merges, drops=drops, splits=splits)
+        group_names = {int(group): name for group, name in self.group_names.items()}
+        return replace(self, merges=merges, drops=drops, splits=splits, group_names=group_names)

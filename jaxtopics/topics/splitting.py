@@ -10,7 +10,7 @@ from scipy import sparse
 from jaxtopics import cores, ntm
 from jaxtopics.corpus.boilerplate import without_boilerplate
 from jaxtopics.corpus.salience import salience
-from jaxtopics.corpus.tokens import count_words
+from jaxtopics.corpus.tokens import count_words, normalize
 from jaxtopics.ensemble import topic_stability
 from jaxtopics.errors import require
 from jaxtopics.features.documents import Documents
@@ -21,6 +21,7 @@ from jaxtopics.topics.centres import find_centres
 from jaxtopics.topics.names import word_names
 from jaxtopics.topics.pairs import WordPairs
 from jaxtopics.topics.topics import Description, Split, Topics
+from jaxtopics.topics.verdicts import cohesions, togetherness
 from jaxtopics.topics.words import penalty, refine_words, score_words
 
 FEWEST_TEXTS, FEWEST_IN_HALF = 10, 2  # distinct ones. Fewer have no words in common to describe a half by
@@ -34,7 +35,8 @@ def _find_split(
     base: int, documents: Documents, rows: np.ndarray, seeds: int, subject: str
 ) -> tuple[Split, list[Int[np.ndarray, " rows"]]]:
     """The rule, with the larger half first; and the rows' halves by it, and then by each seed's own."""
-    distinct = np.array(list({documents.texts[row]: place for place, row in enumerate(rows)}.values()), int)
+    places = {normalize(documents.texts[row]): place for place, row in enumerate(rows)}
+    distinct = np.array([places[text] for text in sorted(places)], int)  # so that the rows' order changes nothing
     require(
         len(distinct) >= FEWEST_TEXTS,
         f"{subject} has {len(distinct)} distinct text(s), and a split needs {FEWEST_TEXTS}. Merge or drop it instead.",
@@ -110,10 +112,11 @@ def split_base(topics: Topics, number: int, featurizer: Featurizer, inferred: In
     """
     documents, (base,), whole = inferred.documents, topics.by_number[number].bases, topics.by_number[number].description
     weights, bases = base_assignment(topics, inferred)
-    rows = np.flatnonzero(bases == base)
+    inside = (bases == base) & ~inferred.is_far
+    rows = np.flatnonzero(inside)
     with cores.serial_blas():
         split, versions = _find_split(base, documents, rows, len(whole.seed_words), f"Topic {number}")
-    present = _present(documents, bases == base, featurizer)
+    present = _present(documents, inside, featurizer)
     scores, pairs = _score_halves(present, versions, topics, documents, featurizer)
     words, *seed_words = map(featurizer.vocabulary.top_words, scores)
     if not set(chain(*words)) <= set(pairs.words):  # as in a topic of one-word answers, which W_D leaves alone
@@ -124,6 +127,8 @@ def split_base(topics: Topics, number: int, featurizer: Featurizer, inferred: In
     smaller = round(whole.documents * versions[0].mean())  # in proportion, as these may not be the fitted texts
     sizes, centres = [whole.documents - smaller, smaller], find_centres(inferred, labels, weights[:, [base, base]])
     stability = topic_stability(seed_words)
+    cohesion = cohesions(featurizer, documents, labels, 2) if np.isfinite(whole.cohesion) else [np.nan] * 2
+    together = whole.together * togetherness(versions[0], np.array(versions[1:]), 2)
     names = word_names(words, topics.names)  # the halves share a subject, and one phrase would not tell them apart
     halves = [
         Description(
@@ -135,6 +140,8 @@ def split_base(topics: Topics, number: int, featurizer: Featurizer, inferred: In
             npmi=pairs.npmi(words[side]),
             stability=float(stability[side]),
             centre=centres[side],
+            cohesion=float(cohesion[side]),
+            together=float(together[side]),
         )
         for side in (0, 1)
     ]

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain, compress, islice
+from itertools import chain, islice
 
 from jaxtopics.corpus.language import stemmer, stop_words
 from jaxtopics.corpus.private import is_safe_to_quote
-from jaxtopics.corpus.repeats import independent_rows, non_answer_name
+from jaxtopics.corpus.repeats import independent_rows
 from jaxtopics.corpus.tokens import JOINER, as_term, split_text
 from jaxtopics.features.featurizer import Featurizer
 from jaxtopics.features.learning import Learned
@@ -66,22 +66,21 @@ def name_topics(topics: Topics, inferred: Inferred, learned: Learned, labeler: L
         labeler: From `naming_labeler`.
 
     Returns:
-        The same topics. One with no words is named by its non-answers, and the others by a phrase if one is found.
+        The same topics, each named by a phrase if one is found.
     """
+    if labeler is None:
+        return topics
     texts, assignment = inferred.documents.texts, assign(topics, inferred)
     words = {number: topic.words for number, topic in enumerate(topics.fitted) if topic.words}
-    wordless = topics.by_number.keys() - words.keys()
-    names = {number: non_answer_name(compress(texts, assignment.main == number)) for number in wordless}
-    if labeler:
-        each = min(MOST, max(FEWEST, DOCUMENTS // len(topics.fitted)))
-        examples = find_examples(topics, inferred.documents, assignment, each)
-        openings = [labeler.opening(example.text) for number in words for example in examples[number]]
-        labelled = iter(labeler.label(openings, PHRASES))
-        stem, banned = stemmer(["en"]), set(map(as_term, learned.featurizer.settings.stop_words))
-        candidates = {
-            number: _candidates(chain(*islice(labelled, len(examples[number]))), words[number], banned, stem)
-            for number in words
-        }
-        names |= NameChooser(learned.content, assignment.main, independent_rows(texts), stem).choose(candidates, words)
+    each = min(MOST, max(FEWEST, DOCUMENTS // len(topics.fitted)))
+    examples = find_examples(topics, inferred.documents, assignment, each)
+    openings = [labeler.opening(example.text) for number in words for example in examples[number]]
+    labelled = iter(labeler.label(openings, PHRASES))
+    stem, banned = stemmer(["en"]), set(map(as_term, learned.featurizer.settings.stop_words))
+    candidates = {
+        number: _candidates(chain(*islice(labelled, len(examples[number]))), words[number], banned, stem)
+        for number in words
+    }
+    names = NameChooser(learned.content, assignment.main, independent_rows(texts), stem).choose(candidates, words)
     named = [replace(topic, name=names.get(number) or topic.name) for number, topic in enumerate(topics.fitted)]
-    return Topics.unedited(topics.consensus, named, topics.pairs)
+    return topics.reset(named)

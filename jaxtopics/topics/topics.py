@@ -6,8 +6,9 @@ documents, and a reset only forgets.
 """
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from jaxtopics import metrics
 from jaxtopics.features.documents import Features
 from jaxtopics.topics.consensus import Consensus
 from jaxtopics.topics.pairs import WordPairs
+from jaxtopics.topics.reach import Reach
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Description:
     npmi: float
     stability: float
     centre: Float[np.ndarray, " dimensions"] | None = None  # where it lies among the others, for `reduce`
+    cohesion: float = np.nan  # these two are for its verdict: see `verdicts.py`
+    together: float = np.nan
 
 
 class Topic(NamedTuple):
@@ -96,6 +100,10 @@ class Topics:
     pairs: WordPairs | None = None  # to score a merged topic with no text at hand
     splits: list[Split] = field(default_factory=list)
     user_names: dict[frozenset[int], str] = field(default_factory=dict)  # by the base topics that were so named
+    reach: Reach | None = None  # None if no text is too far from the topics to have one
+    num_far: int = 0  # how many of the fitted texts were
+    group_of: list[int] = field(default_factory=list)  # each of the fit's topics' group, if it made groups
+    group_names: dict[int, str] = field(default_factory=dict)  # the user's, by number
 
     @classmethod
     def unedited(cls, consensus: Consensus, descriptions: list[Description], pairs: WordPairs | None = None) -> Self:
@@ -112,10 +120,22 @@ class Topics:
         by_number = {number: Topic((number,), description) for number, description in enumerate(descriptions)}
         return cls(consensus, descriptions, by_number, len(descriptions), overall_scores(descriptions), pairs)
 
+    def reset(self, descriptions: list[Description] | None = None) -> "Topics":
+        """Forget every edit and name.
+
+        Args:
+            descriptions: Better ones for the fit's topics, if there are any.
+
+        Returns:
+            The fit's topics.
+        """
+        unedited = Topics.unedited(self.consensus, descriptions or self.fitted, self.pairs)
+        return replace(unedited, reach=self.reach, num_far=self.num_far, group_of=self.group_of)
+
     @property
     def fitted(self) -> list[Description]:
         """The fit's topics."""
-        return self.bases[: self.consensus.columns.shape[1]]
+        return self.bases[: self.consensus.num_topics]
 
     @property
     def descriptions(self) -> list[Description]:
@@ -139,8 +159,8 @@ class Topics:
 
     @property
     def documents(self) -> int:
-        """How many documents the shares are of: those of every topic, dropped ones too."""
-        return sum(description.documents for description in self.fitted)
+        """How many documents the shares are of: those of every topic, dropped ones too, and those of none."""
+        return self.num_far + sum(description.documents for description in self.fitted)
 
     @property
     def is_regrouped(self) -> bool:
@@ -150,7 +170,7 @@ class Topics:
     @property
     def is_edited(self) -> bool:
         """Whether a reset would lose anything."""
-        return self.is_regrouped or bool(self.user_names)
+        return self.is_regrouped or bool(self.user_names or self.group_names)
 
     def size(self, bases: Iterable[int]) -> int:
         """Count documents.
@@ -173,6 +193,22 @@ class Topics:
             The fit's topic that it is, or is part of.
         """
         return base if base < len(self.fitted) else self.origin(self.splits[(base - len(self.fitted)) // 2].base)
+
+    def group(self, number: int) -> int | None:
+        """Find a topic's group. A split's halves stay in the whole's.
+
+        Args:
+            number: The topic's.
+
+        Returns:
+            The group that most of its documents were fitted in; or None if there are no groups.
+        """
+        if not self.group_of:
+            return None
+        sizes: Counter[int] = Counter()
+        for base in self.by_number[number].bases:
+            sizes[self.group_of[self.origin(base)]] += self.bases[base].documents
+        return sizes.most_common(1)[0][0]
 
     def largest_first(self, bases: Iterable[int]) -> tuple[int, ...]:
         """Order base topics.

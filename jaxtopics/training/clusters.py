@@ -26,10 +26,22 @@ def nearest(positions: Positions, centres: Float[np.ndarray, "clusters dimension
     return np.concatenate([(block @ centres.T - offsets).argmax(axis=1) for block in blocks]).astype(np.int32)
 
 
-def _means(positions: Positions, labels: np.ndarray, clusters: int) -> np.ndarray:
-    """Zeros for an empty cluster."""
+def cluster_means(
+    vectors: np.ndarray | sparse.csr_array, labels: Int[np.ndarray, " documents"], clusters: int
+) -> Float[np.ndarray, "clusters dimensions"]:
+    """Average each cluster's documents.
+
+    Args:
+        vectors: [documents, dimensions], dense or sparse.
+        labels: [documents]. Each one's cluster.
+        clusters: How many there are.
+
+    Returns:
+        [clusters, dimensions]. Zeros for an empty cluster.
+    """
     shares = (1 / np.bincount(labels)[labels]).astype(np.float32)
-    return sparse.csc_array((shares, labels, np.arange(len(labels) + 1)), (clusters, len(labels))) @ positions
+    means = sparse.csc_array((shares, labels, np.arange(len(labels) + 1)), (clusters, len(labels))) @ vectors
+    return means if isinstance(means, np.ndarray) else means.toarray()
 
 
 def k_means(positions: Positions, centres: np.ndarray, rounds: int) -> Float[np.ndarray, "clusters dimensions"]:
@@ -49,7 +61,7 @@ def k_means(positions: Positions, centres: np.ndarray, rounds: int) -> Float[np.
         if before is not None and np.array_equal(before, labels):
             break
         used = np.bincount(labels, minlength=len(centres))[:, None] > 0
-        centres = np.where(used, _means(positions, labels, len(centres)), centres)
+        centres = np.where(used, cluster_means(positions, labels, len(centres)), centres)
     return centres
 
 
@@ -64,24 +76,33 @@ class Clustering:
 
     def __init__(self, positions: Positions, seed: int, most_clusters: int) -> None:
         self.positions = positions
-        self.order = np.random.default_rng(seed).permutation(len(positions))
+        order = np.random.default_rng(seed).permutation(len(positions))
         # Even a small corpus is sampled, or every seed would start alike and stability would say nothing.
         size = max(min(TREE_DOCUMENTS, int(0.8 * len(positions))), 4 * most_clusters)
-        self.sample = positions[self.order[:size]]
+        self.sample, self.polished_on = positions[order[:size]], positions[order[:LLOYD_DOCUMENTS]]
         self.tree = hierarchy.ward(self.sample)
 
-    def labels(self, clusters: int, rounds: int = 30) -> Int[np.ndarray, " documents"]:
+    def centres(self, clusters: int, rounds: int = 30) -> Float[np.ndarray, "clusters dimensions"]:
+        """Cut the tree, and polish the cut.
+
+        Args:
+            clusters: How many to cut it into.
+            rounds: The most rounds of k-means.
+
+        Returns:
+            [clusters, dimensions]. Their centres.
+        """
+        steps = np.arange(len(self.tree), dtype=float)  # cut by step, as heights can tie
+        cut = hierarchy.fcluster(self.tree, len(self.sample) - clusters - 0.5, "monocrit", monocrit=steps) - 1
+        return k_means(self.polished_on, cluster_means(self.sample, cut, clusters), rounds)
+
+    def labels(self, clusters: int) -> Int[np.ndarray, " documents"]:
         """Cluster every document.
 
         Args:
-            clusters: How many to cut the tree into.
-            rounds: The most rounds of k-means.
+            clusters: How many there are to be.
 
         Returns:
             [documents]. Each one's cluster, from 0.
         """
-        steps = np.arange(len(self.tree), dtype=float)  # cut by step, as heights can tie
-        cut = hierarchy.fcluster(self.tree, len(self.sample) - clusters - 0.5, "monocrit", monocrit=steps) - 1
-        ward_centres = _means(self.sample, cut, clusters)
-        centres = k_means(self.positions[self.order[:LLOYD_DOCUMENTS]], ward_centres, rounds)
-        return nearest(self.positions, centres)
+        return nearest(self.positions, self.centres(clusters))

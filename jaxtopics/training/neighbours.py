@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array, Bool, Float, Int
+from jaxtyping import Array, Float, Int
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
@@ -31,9 +31,28 @@ TARGET_WORDS = 64  # the most distinct words in a target, which keeps a mix of m
 TARGET_LENGTH = 20.0  # every target's total count, so that long and short documents count alike
 
 
+def _weighted(features: np.ndarray | sparse.csr_array) -> np.ndarray | sparse.csr_array:
+    """Counts become TF-IDF."""
+    if isinstance(features, np.ndarray):
+        return features
+    return sparse.csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(features))
+
+
+def unit_vectors(features: np.ndarray | sparse.csr_array) -> np.ndarray | sparse.csr_array:
+    """Ready some documents to be compared by cosine, with no projection or smoothing.
+
+    Args:
+        features: [documents, width] embeddings, or sparse [documents, words] counts.
+
+    Returns:
+        The embeddings less their mean, or the TF-IDF; each row of length 1.
+    """
+    return normalize(features - features.mean(axis=0)) if isinstance(features, np.ndarray) else _weighted(features)
+
+
 def _project(features: np.ndarray | sparse.csr_array) -> Positions:
     """Unit vectors along the main directions of centred embeddings, or of TF-IDF where there are none."""
-    features = TfidfTransformer(sublinear_tf=True).fit_transform(features) if sparse.issparse(features) else features
+    features = _weighted(features)
     sample = normalize(features[np.random.default_rng(0).permutation(features.shape[0])[:SAMPLE]])
     rank = min(DIMENSIONS, *sample.shape, max(16, round(2 * math.sqrt(features.shape[0]))))
     directions = randomized_svd(sample, rank, n_iter=3, random_state=0)[2]
@@ -119,19 +138,6 @@ class Neighbourhood(NamedTuple):
         for _ in range(HOPS):
             positions = normalize(averaging @ positions, copy=False)
         return cls(neighbours, positions)
-
-    def joining(self, documents: Bool[np.ndarray, " documents"]) -> Self:
-        """Move some documents to one position, in place, so that no clustering parts them.
-
-        Args:
-            documents: [documents]. True for those to move. Their neighbours stay as they were.
-
-        Returns:
-            This same neighbourhood.
-        """
-        if documents.any():
-            self.positions[documents] = normalize(self.positions[documents].mean(axis=0, keepdims=True))
-        return self
 
 
 def _thin(mixtures: sparse.csr_array) -> sparse.csr_array:

@@ -7,14 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from jaxtopics import metrics, ntm
-from jaxtopics.corpus.repeats import non_answers
 from jaxtopics.features.documents import Documents
 from jaxtopics.ntm import Npmi
 from jaxtopics.progress import timed
-from jaxtopics.settings import Settings
+from jaxtopics.settings import MAX_SEED_TOPICS, Settings
 from jaxtopics.training.ensemble import network_config
 from jaxtopics.training.neighbours import Neighbourhood
-from jaxtopics.training.number import choose_number
+from jaxtopics.training.number import DOCUMENTS_PER_TOPIC, MOST, choose_number
 
 # A trimmed decoder covers the most of: so many words, so many for each topic, and this share of the counts.
 DECODED, DECODED_FOR_EACH_TOPIC, DECODED_SHARE = 2000, 20, 0.5
@@ -38,6 +37,13 @@ def _decoded_words(counts: sparse.csr_array, topics: int) -> int:
     return min(counts.shape[1], max(DECODED, DECODED_FOR_EACH_TOPIC * topics, enough))
 
 
+def _most_topics(documents: Documents, settings: Settings) -> int:
+    """Each topic needs some texts and a word of its own."""
+    distinct = len(set(compress(documents.texts, documents.usable)))
+    limits = MOST, MAX_SEED_TOPICS // settings.num_seeds, distinct // DOCUMENTS_PER_TOPIC, documents.counts.shape[1]
+    return max(2, min(limits))
+
+
 def make_plan(
     documents: Documents, cooccurrence: metrics.Cooccurrence | None, settings: Settings, seconds: dict[str, float]
 ) -> Plan:
@@ -45,7 +51,7 @@ def make_plan(
 
     Args:
         documents: The corpus.
-        cooccurrence: Of its terms; None only if the number of topics is given and there is no W_D.
+        cooccurrence: Of its terms; None if there is no W_D.
         settings: The fit's.
         seconds: Gains the time of each stage.
 
@@ -57,17 +63,15 @@ def make_plan(
     neighbourhood, curve, npmi, decoded_npmi = None, None, None, None
     if topics is None or settings.guidance:
         with timed(seconds, "neighbours"):
-            alike = non_answers(documents.texts, documents.counts)[documents.trained]
-            features = documents.counts if documents.embeddings is None else documents.embeddings
-            neighbourhood = Neighbourhood.of(documents.among_trained(features), topics).joining(alike)
+            features = counts if documents.embeddings is None else documents.among_trained(documents.embeddings)
+            neighbourhood = Neighbourhood.of(features, topics)
     if topics is None:
-        assert neighbourhood and cooccurrence
+        assert neighbourhood
         with timed(seconds, "num_topics"):
-            distinct = len(set(compress(documents.texts, documents.usable)))
-            topics, curve = choose_number(neighbourhood.positions, counts, cooccurrence, distinct, settings.seed)
+            topics, curve = choose_number(neighbourhood, features, _most_topics(documents, settings), settings.seed)
     words = counts.shape[1]
     decoded = _decoded_words(counts, topics) if settings.trim_decoder else words
-    if cooccurrence and settings.loss != "none":
+    if cooccurrence:
         with timed(seconds, "cooccurrence"):
             npmi = ntm.npmi_operand(*cooccurrence.npmi_parts())
             decoded_npmi = npmi if decoded == words else ntm.npmi_operand(*cooccurrence.among(decoded).npmi_parts())

@@ -31,8 +31,10 @@ def read(path):
 def test_fit_transform_evaluate_and_rename_agree(command, tmp_path):
     printed = command("fit", "in.csv", "--out", "out", *QUICK).out
     topics, documents, weights = (pd.read_csv("out/topics.csv"), read("out/documents.csv"), np.load("out/weights.npy"))
-    assert list(topics) == ["topic", "name", "share", "npmi", "stability", "words", "documents"]
-    assert " ".join(documents) == "row topic topic_name weight id input_topic Body topic_status nearest_topic"
+    assert " ".join(topics.columns[:7]) == "topic name share npmi stability words documents"
+    assert " ".join(topics.columns[7:]) == "group group_name origin verdict reason description"
+    assert " ".join(documents.columns[:7]) == "row topic topic_name weight id input_topic Body"
+    assert " ".join(documents.columns[7:]) == "topic_status nearest_topic topic_group all_topics"
     assert all(words in printed for words in topics["words"])
     assert documents["topic"].tolist() == [str(row.argmax()) if row.any() else "" for row in weights]
     assert (documents["id"][7], documents["input_topic"][0], documents["Body"][241]) == ("007", "-3", "'=SUM(A1) t1w1")

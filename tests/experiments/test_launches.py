@@ -96,7 +96,8 @@ def test_the_tables_run_from_their_flagfiles_share_cells_and_resume(python, data
 @pytest.mark.parametrize(
     ("module", "expected"),
     [
-        ("quality --datasets=20ng --methods=kmeans,nmf,lda,paper --runs=2", "| 20ng | paper |"),
+        ("quality --parts=given --datasets=20ng --methods=kmeans,nmf,lda,paper --runs=2", "| 20ng | paper |"),
+        ("quality --parts=no_flags --corpora=clinc --peers= --runs=2", "| 100.0% |"),
         ("keyphrases --peers=", "| jaxtopics, constant path |"),
         ("title_path", "| Span index |"),
         ("scale --sizes=600 --words=300", "| 600 |"),

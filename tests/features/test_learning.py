@@ -6,6 +6,7 @@ import pytest
 from jaxtopics import InputError
 from jaxtopics.features import learning
 from jaxtopics.features.encoder import Encoder
+from jaxtopics.features.supplied import supplied_embeddings
 from jaxtopics.settings import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Settings
 from tests.planted import sentences
 
@@ -50,7 +51,7 @@ def test_a_wrong_guess_at_the_language_costs_only_time(encoders_run):
 def test_fit_and_transform_make_the_same_documents_with_a_row_for_each_row(planted):
     texts = ["", *planted.texts, " ", *planted.texts[:1] * 30]
     embeddings = np.concatenate([np.full((1, 16), np.nan), planted.embeddings, planted.embeddings[:31]])
-    featurizer, fitted, *_ = learn(texts, embeddings)
+    featurizer, fitted, *_ = learn(texts, supplied_embeddings(embeddings, texts, Settings()))
     again = featurizer.embed(featurizer.count(texts), embeddings)
     np.testing.assert_array_equal(again.embeddings, fitted.embeddings)
     np.testing.assert_array_equal(again.counts.toarray(), fitted.counts.toarray())

@@ -26,7 +26,7 @@ def browser():
 def edited(model, planted):
     """Topic 1 is gone, so that no topic after it has the number of its place."""
     edited = copy.copy(model).split(3, planted.texts, embeddings=planted.embeddings).drop(1).rename({0: HOSTILE})
-    curve = [{"num_topics": k, "score": 1 / k, "coherence": 0, "diversity": 1, "stability": 1} for k in (2, 4, 8)]
+    curve = [{"num_topics": k, "score": 1 / k} for k in (2, 4, 8)]
     edited.result_ = replace(edited.result_, record=edited.result_.record | {"num_topics_curve": curve})
     return edited
 

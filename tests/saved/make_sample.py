@@ -19,7 +19,7 @@ if __name__ == "__main__":
     embeddings = np.eye(4)[[list(THEMES).index(theme) for theme in themes]]
     embeddings = (embeddings + np.random.default_rng(0).normal(0, 0.1, embeddings.shape)).round(3)
     model = TopicModel(3, model="combined", num_seeds=2, epochs=60, hidden_sizes=[6]).fit(texts, embeddings=embeddings)
-    model.split([0, 1]).merge([2, 3]).drop(4).rename({1: "Ours"})
+    model.split([0, 1]).merge([2, 3]).drop(4).rename({1: "Ours"}).rename({0: "Our group"}, group=True)
     shutil.rmtree(folder, ignore_errors=True)
     model.save(folder)
     texts, embeddings = texts[::6], embeddings[::6]

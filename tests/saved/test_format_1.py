@@ -62,7 +62,7 @@ def test_a_folder_s_tables_follow_a_merge_with_no_embedding(command, change):
     assert "embedded again" not in command("edit", "out", "--merge=0,2").err
     after, topics = read("out/documents.csv"), pd.read_csv("out/topics.csv")
     assert after["topic"].equals(before["topic"].replace("2", "0")) and topics["name"][0] == RENAMED
-    assert after.iloc[:, 4:-2].equals(before.iloc[:, 4:])
+    assert after.iloc[:, 4:-4].equals(before.iloc[:, 4:])
     page = Path("out/report.html").read_text()
     assert "Topics of survey.csv" in page and "Shares by year" in page and "Dear team" not in page
     scores = evaluate(topics["words"].str.split(), before["said"])

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+from sklearn.metrics import silhouette_samples
 from sklearn.preprocessing import normalize
 
-from jaxtopics import metrics
 from jaxtopics.corpus.tokens import count_words, tokenize
 from jaxtopics.training import neighbours
-from jaxtopics.training.number import choose_number
+from jaxtopics.training.number import choose_number, own_and_next
 from tests.planted import plant
 
 
@@ -39,6 +39,12 @@ def test_targets_are_the_mix_of_own_and_neighbours_words_to_within_one_part(plan
 @pytest.mark.parametrize(("topics", "documents"), [(3, 300), (8, 600), (60, 3000)])
 def test_auto_comes_near_a_planted_number(topics, documents):
     planted = plant(topics, documents, width=32)
-    tokens, positions = tokenize(planted.texts), neighbours.Neighbourhood.of(planted.embeddings).positions
-    chosen, _ = choose_number(positions, count_words(tokens), metrics.count_cooccurrence(tokens), documents, 0)
-    assert chosen == pytest.approx(topics, rel=0.2)
+    chosen, _ = choose_number(neighbours.Neighbourhood.of(planted.embeddings), planted.embeddings, documents // 8, 0)
+    assert chosen == pytest.approx(topics, rel=0.1)
+
+
+def test_the_silhouette_s_parts_are_scikit_learn_s():
+    _, embeddings, labels = plant(documents=90)
+    own, other = own_and_next(normalize(embeddings), labels, 4, np.arange(90))
+    expected = silhouette_samples(embeddings, labels, metric="cosine")
+    np.testing.assert_allclose((own - other) / (1 - np.minimum(own, other)), expected, atol=1e-5)

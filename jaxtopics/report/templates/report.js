@@ -11,7 +11,7 @@ document.getElementById("search").addEventListener("input", (event) => {
     if (element.closest("#map")) element.classList.toggle("faded", !match);
     else element.hidden = !match;
   }
-  for (const details of document.querySelectorAll("details")) {
+  for (const details of document.querySelectorAll("article details")) {
     details.open = terms.some((term) => textOf(details).includes(term));
   }
   document.getElementById("found").textContent = terms.length ? `${numbers.size} of ${cards.length} topics match.` : "";
