@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from absl import flags
 from platformdirs import user_cache_path
 
@@ -103,6 +104,14 @@ def minilm(corpus: str) -> np.ndarray:
     if path := local(f"corpora/{corpus}/minilm.npy"):
         return np.load(path).astype(np.float32)
     return Embedder().embed(raw_texts(corpus))
+
+
+def table(name: str) -> pd.DataFrame:
+    """A corpus that comes as CSV, such as `clinc/queries`."""
+    path = local(f"corpora/{name}.csv")
+    if path is None:
+        raise InputError(f"Pass a --data_dir that holds corpora/{name}.csv.")
+    return pd.read_csv(path, dtype=str, keep_default_na=False)
 
 
 def records(name: str) -> list[dict]:

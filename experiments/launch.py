@@ -21,7 +21,7 @@ OUT = flags.DEFINE_string("out", "results", "The folder for results. A run resum
 QUICK = flags.DEFINE_bool("quick", False, "A tiny run, to see that the launch works.")
 LIBRARIES = (
     "jax flax optax numpy scipy scikit-learn gensim tomotopy torch contextualized-topic-models "
-    "sentence-transformers bertopic keybert yake"
+    "sentence-transformers bertopic evoc keybert yake"
 )
 
 _notes: list[str] = []

@@ -1,4 +1,4 @@
-"""Our default beside the paper's setting and simple baselines: fitted on 70%, scored on six measures.
+"""How good the topics are, beside peers: with no flags, and at a given number of topics.
 
 python -m experiments.quality --data_dir=DATA
 """
@@ -14,13 +14,15 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from experiments import datasets, launch
-from experiments.benchmarks import baselines
+from experiments.benchmarks import baselines, no_flags
 from jaxtopics import evaluate, metrics
 from jaxtopics.ensemble import word_stability
+from jaxtopics.errors import require
 
 TOPICS = {"20ng": 50, "stackoverflow": 20, "googlenews": 150}
-DATASETS = flags.DEFINE_list("datasets", list(TOPICS), "The corpora.")
-METHODS = flags.DEFINE_list("methods", list(baselines.METHODS), "The models.")
+PARTS = flags.DEFINE_list("parts", ["no_flags", "given"], "Which of the two comparisons to make.")
+DATASETS = flags.DEFINE_list("datasets", list(TOPICS), "The corpora that are fitted at a given number.")
+METHODS = flags.DEFINE_list("methods", list(baselines.METHODS), "The models that are fitted at a given number.")
 RUNS = flags.DEFINE_integer("runs", 3, "Runs of each, on one split. No two share a seed.", lower_bound=2)
 SPLIT = flags.DEFINE_integer("split", 1, "Seeds the split. The defaults were chosen on split 0.")
 HEADER = ["NPMI", "NPMI, other 30%", "TU", "NMI", "Purity", "Stability", "Seconds", "CPU seconds"]
@@ -64,14 +66,12 @@ def _run(dataset: str, method: str, seed: int) -> dict:
     }
 
 
-def main() -> None:
+def _publish_given(seeds: range) -> None:
+    """Our default beside the paper's setting and simple baselines: fitted on 70%, scored on six measures."""
     rows, results = [], []
     for dataset, method in product(DATASETS.value, METHODS.value):
         settings = {"quality": dataset, "method": method, "split": SPLIT.value}
-        runs = [
-            launch.cell(settings | {"seed": seed}, partial(_run, dataset, method, seed))
-            for seed in range(0, 100 * RUNS.value, 100)
-        ]
+        runs = [launch.cell(settings | {"seed": seed}, partial(_run, dataset, method, seed)) for seed in seeds]
         stability = [word_stability(first["words"], second["words"]) for first, second in combinations(runs, 2)]
         measures = [*zip(*(run["scores"] for run in runs), strict=True), stability]
         rows.append(
@@ -84,6 +84,13 @@ def main() -> None:
         )
         results.append(settings | {"runs": runs, "stability": stability})
     launch.publish("quality", ["Dataset", "Method", *HEADER], rows, results)
+
+
+def main() -> None:
+    parts = {"no_flags": no_flags.publish, "given": _publish_given}
+    require(parts.keys() >= set(PARTS.value), f"--parts takes {' and '.join(parts)}.")
+    for part in PARTS.value:
+        parts[part](range(0, 100 * RUNS.value, 100))
 
 
 if __name__ == "__main__":
