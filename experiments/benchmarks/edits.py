@@ -38,7 +38,7 @@ def _scores(dataset: str) -> list[float]:
     texts, labels = (datasets.corpus_lines(dataset, name)[::every] for name in ("prepared.txt", "labels.txt"))
     embeddings, size = datasets.minilm(dataset)[::every], 4 if launch.QUICK.value else len(set(labels))
     model, finer = (TopicModel(k, pretokenized=True).fit(texts, embeddings=embeddings) for k in (size, FINER * size))
-    topics, reduced = (each.assign()["topic"].to_numpy(int) for each in (model, finer.reduce(size)))
+    topics, reduced = (each.assign()["nearest_topic"].to_numpy(int) for each in (model, finer.reduce(size)))
 
     features, random = unit_rows(embeddings - embeddings.mean(axis=0)), np.random.default_rng(0)
     used = np.flatnonzero(np.bincount(topics) >= 10)
@@ -51,7 +51,7 @@ def _scores(dataset: str) -> list[float]:
     def merged_then_split(pair: tuple[int, int]) -> float:
         edited = copy.copy(model).merge(pair).split(min(pair), texts, embeddings=embeddings)
         rows = np.isin(topics, pair)
-        return _apart(topics[rows], edited.assign(texts, embeddings=embeddings)["topic"].to_numpy(int)[rows])
+        return _apart(topics[rows], edited.assign(texts, embeddings=embeddings)["nearest_topic"].to_numpy(int)[rows])
 
     blind = partial(_blind_split, features, topics)
     splits = [map(merged_then_split, near_pairs), map(blind, any_pairs), map(blind, near_pairs)]
