@@ -8,12 +8,14 @@ if TYPE_CHECKING:
     from jaxtopics.errors import InputError
     from jaxtopics.metrics import evaluate
     from jaxtopics.model import TopicModel
+    from jaxtopics.naming.chat import ChatNamer
     from jaxtopics.titlepath import Labeler
 
 __version__ = "0.3.0"
-__all__ = ["Embedder", "InputError", "Labeler", "TopicModel", "evaluate"]
+__all__ = ["ChatNamer", "Embedder", "InputError", "Labeler", "TopicModel", "evaluate"]
 
 _HOMES = {
+    "ChatNamer": "naming.chat",
     "Embedder": "encoders",
     "InputError": "errors",
     "Labeler": "titlepath",

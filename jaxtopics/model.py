@@ -19,6 +19,7 @@ from jaxtopics import frames, ntm, pipeline
 from jaxtopics.errors import InputError, require
 from jaxtopics.io import storage
 from jaxtopics.io.readers import find_column
+from jaxtopics.naming.namers import Namer
 from jaxtopics.report.page import topics_table
 from jaxtopics.report.source import Source
 from jaxtopics.result import Result
@@ -76,6 +77,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         alpha: The Dirichlet that the learned prior starts from.
         pretokenized: Split on white space, keep every token and join no phrases.
         stop_words: Words and phrases to leave out besides ours.
+        keep_words: Words and phrases to keep, whatever our lists and the limits below.
         min_df: Leave out words in fewer documents: a count, or a share.
         max_df: And words in more.
         vocabulary_size: Keep only this many of the commonest words.
@@ -84,6 +86,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         max_tokens: How much of a text it reads.
         cache: Whether embeddings may be kept on disk.
         sort_rows: Learn from the texts in sorted order, so that their order changes nothing.
+        whole_terms: Keep terms such as not_clean, 5G and X-ray, and stop only function words.
         phrases: Join pairs of words that keep together into one term.
         one_form: Show only one form of each word in a topic.
         skip_boilerplate: Leave signatures and templates out of topics' words and names.
@@ -98,7 +101,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         flag_unclear: Call a text unclear if it is far from every topic.
         groups: Gather the topics into about a dozen groups.
         topic_words: Rank a topic's words by `salience` in its documents, or by `beta`.
-        topic_names: Name topics by `phrases` from the labeler, or by their `words`.
+        topic_names: Name topics by `phrases` from their texts, or by their `words`.
     """
 
     auxiliary: ntm.Auxiliary | None
@@ -127,6 +130,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         alpha: float | None = None,
         pretokenized: bool = Settings.pretokenized,
         stop_words: Collection[str] | None = None,
+        keep_words: Collection[str] | None = None,
         min_df: float | None = None,
         max_df: float | None = None,
         vocabulary_size: int | None = None,
@@ -135,6 +139,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         max_tokens: int | None = None,
         cache: bool = Settings.cache,
         sort_rows: bool | None = None,
+        whole_terms: bool | None = None,
         phrases: bool | None = None,
         one_form: bool | None = None,
         skip_boilerplate: bool | None = None,
@@ -397,6 +402,22 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """
         require(isinstance(names, Mapping), "Pass the names by topic, as in {0: 'Sport'}.")
         return self._edit(Edits(group_names=names) if group else Edits(names))
+
+    def name_topics(self, namer: Namer, texts: Any = None, *, embeddings: Any = None) -> Self:
+        """Have a function, such as a `ChatNamer`, name and describe each topic. Your own names stay.
+
+        Args:
+            namer: `namer(words, examples)` gives a name, or a name and a sentence. Where it fails, the old name stays.
+            texts: To take the examples from, which are masked. By default, any that the model has at hand.
+            embeddings: Theirs, as for `transform`.
+
+        Returns:
+            The model, changed in place.
+        """
+        require(callable(namer), f"A namer is a function of a topic's words and examples, not {namer!r}.")
+        found = self._find_texts(None if texts is None else frames.as_source(texts), embeddings)
+        self.result_ = pipeline.edit(self.result_, Edits(), found.inferred if found else None, namer)
+        return self
 
     def merge(self, *topics: Any, texts: Any = None, embeddings: Any = None) -> Self:
         """Make some topics one, under the lowest of their numbers.

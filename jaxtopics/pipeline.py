@@ -12,10 +12,12 @@ import numpy as np
 
 from jaxtopics import ntm
 from jaxtopics.corpus.texts import as_texts
+from jaxtopics.corpus.vocabulary import text_rules
 from jaxtopics.errors import require
 from jaxtopics.features.limits import check_texts
 from jaxtopics.features.order import canonical_order, composed, reorder_in_place
 from jaxtopics.features.supplied import supplied_embeddings
+from jaxtopics.naming.namers import Namer, ask_namer
 from jaxtopics.progress import timed
 from jaxtopics.result import Result
 from jaxtopics.settings import Settings
@@ -51,8 +53,8 @@ def fit(
     # These load scikit-learn and the labeler, which a model that only transforms or is edited never waits for.
     from jaxtopics.ahead import compiling_ahead
     from jaxtopics.features.learning import learn_featurizer
+    from jaxtopics.naming.choosing import name_topics, naming_labeler
     from jaxtopics.topics.describing import describe
-    from jaxtopics.topics.title_names import name_topics, naming_labeler
     from jaxtopics.training.planning import make_plan
     from jaxtopics.training.record import run_record
     from jaxtopics.training.train import train
@@ -60,7 +62,10 @@ def fit(
     seconds: dict[str, float] = {}
     written = as_texts(texts)
     check_texts(written)
-    texts, vectors = composed(written, settings), supplied_embeddings(embeddings, written, settings)
+    texts, vectors = (
+        composed(written, settings, text_rules(settings)),
+        supplied_embeddings(embeddings, written, settings),
+    )
     order = canonical_order(texts, vectors) if settings.sort_rows else np.arange(len(texts))
     if vectors is not None:
         reorder_in_place(vectors, order)
@@ -139,17 +144,20 @@ def ready(result: Result, inferred: Inferred, embeddings: Any = None, to_split: 
     return inferred._replace(documents=documents)
 
 
-def edit(result: Result, edits: Edits, inferred: Inferred | None) -> Result:
+def edit(result: Result, edits: Edits, inferred: Inferred | None, namer: Namer | None = None) -> Result:
     """Change a model's topics. No network is trained or run.
 
     Args:
         result: The model.
         edits: What to change.
         inferred: Its texts, if they are at hand. A split needs them, with their embeddings.
+        namer: Names and describes the topics, after the edits.
 
     Returns:
         The edited model.
     """
     topics = apply_edits(result.topics, edits, result.featurizer, inferred)
+    if namer is not None:
+        topics = ask_namer(topics, namer, inferred)
     lineage = frozenset() if edits.reset else result.earlier_revisions | {result.revision}
     return replace(result, topics=topics, earlier_revisions=lineage)

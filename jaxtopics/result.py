@@ -37,7 +37,7 @@ class Result:
         """The same for two models only if they are one fit with the same edits and names."""
         topics = self.topics
         members = {number: topic.bases for number, topic in topics.by_number.items()}
-        names = topics.names, sorted(topics.group_names.items())
+        names = topics.names, sorted(topics.group_names.items()), sorted(topics.captions.values())
         state = self.fit_id, members, names, [split.key for split in topics.splits]
         return hashlib.sha256(repr(state).encode()).hexdigest()
 
@@ -84,9 +84,9 @@ class Result:
                 "group_name": group.name if group else None,
                 "origin": "found",
                 **verdict._asdict(),
-                "description": "",
+                "description": caption.sentence if (caption := topics.caption(bases)) else "",
             }
-            for (number, (_, topic)), name, size, group, verdict in rows
+            for (number, (bases, topic)), name, size, group, verdict in rows
         ]
 
     def group_records(self, topic_records: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -28,7 +28,9 @@ class Preset(NamedTuple):
 
 
 # The stages that 0.2.0 lacked, which a model of its format goes on without.
-LATER_STAGES = dict.fromkeys(["sort_rows", "skip_non_answers", "join_twins", "flag_unclear", "groups"], False)
+LATER_STAGES = dict.fromkeys(
+    ["sort_rows", "whole_terms", "skip_non_answers", "join_twins", "flag_unclear", "groups"], False
+)
 PAPER_STAGES = LATER_STAGES | {
     "phrases": False,
     "one_form": False,
@@ -225,6 +227,9 @@ class Settings(Checked):
     stop_words: tuple[str, ...] = option(
         (), several(NAME), "Words and phrases to leave out besides ours: separated by commas, or a .txt file."
     )
+    keep_words: tuple[str, ...] = option(
+        (), several(NAME), "Words and phrases to keep, whatever the lists and limits: as for --stop_words."
+    )
     min_df: float | None = option(None, FREQUENCY, "Leave out words in fewer documents: a count, or a share.")
     max_df: float | None = option(None, FREQUENCY, "Leave out words in more documents: a count, or a share.")
     vocabulary_size: int | None = option(None, whole(2, MAX_VOCABULARY), "Keep only this many of the commonest words.")
@@ -234,6 +239,9 @@ class Settings(Checked):
     cache: bool = option(True, SWITCH, "Keep embeddings on disk between runs.")
     # The stages in which the default departs from the paper. Each can be switched alone.
     sort_rows: bool = option(True, SWITCH, "Learn from the texts in sorted order, so that their order changes nothing.")
+    whole_terms: bool = option(
+        True, SWITCH, "Keep terms such as not_clean, 5G and X-ray, and stop only function words."
+    )
     phrases: bool = option(True, SWITCH, "Join pairs of words that keep together into one term.")
     one_form: bool = option(True, SWITCH, "Show only one form of each word in a topic.")
     skip_boilerplate: bool = option(True, SWITCH, "Leave signatures and templates out of topics' words and names.")
@@ -248,7 +256,7 @@ class Settings(Checked):
     flag_unclear: bool = option(True, SWITCH, "Call a text unclear if it is far from every topic.")
     groups: bool = option(True, SWITCH, "Gather the topics into about a dozen groups.")
     topic_words: str = option("salience", one_of("salience", "beta"), "salience in a topic's documents, or beta.")
-    topic_names: str = option("phrases", one_of("phrases", "words"), "phrases from the labeler, or a topic's words.")
+    topic_names: str = option("phrases", one_of("phrases", "words"), "phrases from a topic's texts, or its words.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

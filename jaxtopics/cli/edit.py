@@ -27,6 +27,8 @@ class Flags:
     num_topics: int | None = option(None, whole(1), "Merge the nearest topics until so many are left.")
     table: tuple = option((), PATH, "A table of topic and name. Equal names merge, and a blank drops.", repeats=True)
     reset: bool = option(False, SWITCH, "Forget every edit and name, and return to the fit.")
+    llm_url: str | None = option(None, NAME, "A chat server that is to name the topics. It is sent words and examples.")
+    llm_model: str | None = option(None, NAME, "The language model on that server.")
     sheet: str | None = like(Reading, "sheet")
     encoding: str | None = like(Reading, "encoding")
     embeddings: str | None = option(None, PATH, "The fit's .npy file, for a split in a folder that keeps none.")
@@ -55,9 +57,11 @@ def edit_folder(
 
     from jaxtopics import pipeline
     from jaxtopics.io.folders import locked
+    from jaxtopics.naming.chat import ChatNamer
     from jaxtopics.saved.folder import check_target, open_model, open_texts, results_folder, write_edit
     from jaxtopics.topics.requests import Edits
 
+    namer = None if flags.llm_url is None else ChatNamer(flags.llm_url, flags.llm_model or "")
     start_jax()
     folder = results_folder(path)
     if folder:
@@ -71,7 +75,7 @@ def edit_folder(
         if texts and not edits.reset:
             inferred = pipeline.ready(result, texts.inferred, flags.embeddings, to_split=bool(edits.splits))
             texts = texts._replace(inferred=inferred)
-        result = pipeline.edit(result, edits, texts.inferred if texts else None)
+        result = pipeline.edit(result, edits, texts.inferred if texts else None, namer)
         return result, write_edit(path, result, texts)
 
 
@@ -85,10 +89,11 @@ def run(folder: str, options: dict) -> None:
     from jaxtopics.io.folders import UNFINISHED
 
     flags = Flags(**options)
+    require((flags.llm_url is None) == (flags.llm_model is None), "--llm_url and --llm_model go together.")
     asks = any([flags.merge, flags.split, flags.drop, flags.num_topics is not None, flags.table, flags.reset])
     require(
-        asks or Path(folder, UNFINISHED).exists(),
-        "Say what to change: --merge, --split, --drop, --num_topics, --table or --reset.",
+        asks or flags.llm_url or Path(folder, UNFINISHED).exists(),
+        "Say what to change: --merge, --split, --drop, --num_topics, --table, --llm_url or --reset.",
     )
     result, assignment = edit_folder(Path(folder), flags)
 

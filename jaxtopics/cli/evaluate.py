@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jaxtopics.cli.command import Command
 from jaxtopics.errors import InputError
-from jaxtopics.settings import PATH, Reading, Settings, like, option, whole
+from jaxtopics.settings import PATH, SWITCH, Reading, Settings, like, option, whole
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +19,9 @@ class Flags:
     reference: str | None = option(None, PATH, "The texts to count words in.")
     pretokenized: bool = like(Settings, "pretokenized")
     counting: str = like(Settings, "counting")
+    whole_terms: bool | None = option(
+        None, SWITCH, "Read the texts as the default preset does. It is on, unless --counting=gensim."
+    )
     top_n: int = option(10, whole(2), "How many of each topic's words to score.")
     vectors: str | None = option(None, PATH, "A word2vec or GloVe file, to score WE too.")
 
@@ -42,7 +45,7 @@ def run(path: str, options: dict, reading: dict) -> None:
     if scores["missing_words"]:
         logger.warning(
             "%d topic word(s) are not among the reference's tokens, and lower the scores. "
-            "Numbers and marks are tokens only with --pretokenized.",
+            "If the texts are tokens already, pass --pretokenized.",
             scores["missing_words"],
         )
     print(json.dumps(scores))

@@ -77,8 +77,9 @@ def run(path: str, options: dict, reading: dict, chosen: dict) -> None:
     """
     from jaxtopics.io.readers import Lines, find_column, read_table
 
-    if len(words := chosen.get("stop_words", ())) == 1 and words[0].lower().endswith(".txt"):
-        chosen["stop_words"] = [line.strip() for line in Lines(Path(words[0]).expanduser())]
+    for name in "stop_words", "keep_words":
+        if len(words := chosen.get(name, ())) == 1 and words[0].lower().endswith(".txt"):
+            chosen[name] = [line.strip() for line in Lines(Path(words[0]).expanduser())]
     settings = Settings.resolve(**chosen)
     if "out" in options:
         check_out(options["out"], path, options.get("embeddings"), names=FILES)

@@ -6,10 +6,17 @@ from functools import cache
 import numpy as np
 import regex
 import stopwordsiso
+from jaxtyping import Bool, Int
 
-from jaxtopics.corpus.tokens import JOINER, Tokens, split_text
+from jaxtopics.corpus.function_words import listed
+from jaxtopics.corpus.tokens import Tokens, count_words
+from jaxtopics.corpus.words import EMOJI, JOINER, PLAIN_RULES, folded, split_text
 
-ENGLISH, UNKNOWN = "en", "und"
+ENGLISH, UNKNOWN, EMOJI_ONLY = "en", "und", "und-Zsye"  # as in BCP 47
+CLEAR_LEAD = 2  # function words more than any other language has, to tell a text's language: one may be French "car"
+MIN_DENSITY = 0.15  # of a text's distinct words, that are function words of a language that it is in
+MIN_TEXTS, COMMON = 3, 0.02  # in a language of a corpus; and the share from which the encoder must read it
+SAMPLE = 20_000  # texts that further languages are looked for in
 MIN_SHARE = 0.06  # of all tokens, that a language's stop words must add: a stray quotation falls short
 MIN_DISTINCT = 6  # stop words seen, so that a few chance matches name no language
 SCRIPTS = {"ja": r"[\p{Hiragana}\p{Katakana}]", "zh": r"\p{Han}", "th": r"\p{Thai}", "ko": r"\p{Hangul}"}
@@ -29,20 +36,111 @@ _FUNCTION = (
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    """A language's function words: stopwordsiso's list, or for English scikit-learn's, amended.
+    """A language's long list, which tells it well and which the paper's preset leaves out. It has some content words.
 
     Args:
         language: An ISO 639-1 code.
 
     Returns:
-        Single words, spelt as `split_text` gives them. Empty for a language that has no list.
+        Single words: stopwordsiso's, or for English scikit-learn's, amended. Empty for a language that has no list.
     """
     if language == ENGLISH:
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
         return frozenset((ENGLISH_STOP_WORDS - set(_CONTENT.split())) | set(_FUNCTION.split()))
-    entries = map(split_text, stopwordsiso.stopwords(language))
+    entries = (split_text(entry, PLAIN_RULES) for entry in stopwordsiso.stopwords(language))
     return frozenset(words[0] for words in entries if len(words) == 1)
+
+
+@cache
+def function_words(language: str) -> frozenset[str]:
+    """A language's function words and negations: our own list, or where we have none, the long one.
+
+    Args:
+        language: An ISO 639-1 code.
+
+    Returns:
+        Single words, `folded`.
+    """
+    words = listed("words").get(language) or stop_words(language)
+    return frozenset(map(folded, words.union(listed("negations").get(language, ()))))
+
+
+def function_table(words: Sequence[str], languages: Sequence[str]) -> Bool[np.ndarray, "words languages"]:
+    """Look words up in several languages.
+
+    Args:
+        words: A corpus's.
+        languages: ISO codes.
+
+    Returns:
+        [words, languages]. True where the word is a function word of the language.
+    """
+    table, keys = np.zeros((len(words), len(languages)), bool), list(map(folded, words))
+    numbers = {key: number for number, key in enumerate(keys)}
+    for column, language in enumerate(languages):
+        table[[numbers[key] for key in function_words(language) & numbers.keys()], column] = True
+    return table
+
+
+def text_languages(tokens: Tokens, is_function: Bool[np.ndarray, "words languages"]) -> Int[np.ndarray, " documents"]:
+    """Tell each text's language among a few.
+
+    Args:
+        tokens: The corpus, with its function words still in.
+        is_function: [words, languages]. From `function_table`, for two or more.
+
+    Returns:
+        [documents]. A column of the table; or the number of its columns, where no language has a clear lead.
+    """
+    hits = count_words(tokens).sign() @ is_function.astype(np.float32)
+    ordered = np.sort(hits, axis=1)
+    return np.where(ordered[:, -1] - ordered[:, -2] >= CLEAR_LEAD, hits.argmax(axis=1), is_function.shape[1])
+
+
+def further_languages(tokens: Tokens, found: Sequence[str]) -> dict[str, float]:
+    """Find the languages that only a few of a corpus's texts are in.
+
+    Args:
+        tokens: The corpus, with its function words still in.
+        found: From `detect_languages`.
+
+    Returns:
+        The share of the texts that are clearly in each, by ISO code.
+    """
+    codes = [*found, *sorted(stopwordsiso.langs() - {*found})]
+    is_function = function_table(tokens.words, codes)
+    is_function[[word.isascii() and len(word) == 1 for word in tokens.words]] = False
+    with_words = np.flatnonzero(np.diff(tokens.pointers))
+    present = count_words(tokens.take(with_words[:: 1 + len(with_words) // SAMPLE])).sign()
+    hits = present @ is_function.astype(np.float32)
+    is_dense = hits >= MIN_DENSITY * np.diff(present.indptr)[:, None]
+    known = list(range(len(found)))
+    shares: dict[str, float] = {}
+    while True:
+        lead = hits - hits[:, known].max(axis=1, keepdims=True)
+        is_clear = is_dense & (lead >= CLEAR_LEAD)
+        is_new = is_function & ~is_function[:, known].any(axis=1, keepdims=True)
+        distinct = (is_new & (present.T @ is_clear.astype(np.float32) > 0)).sum(axis=0)
+        gains = (lead * is_clear).sum(axis=0) * (is_clear.sum(axis=0) >= MIN_TEXTS) * (distinct >= MIN_DISTINCT)
+        if not gains.any():
+            return shares
+        known.append(int(gains.argmax()))
+        shares[codes[known[-1]]] = float(is_clear[:, known[-1]].mean())
+
+
+def is_mostly_emoji(tokens: Tokens) -> bool:
+    """Whether emoji are a corpus's language. Anywhere else, a text of emoji alone says nothing usable.
+
+    Args:
+        tokens: The corpus.
+
+    Returns:
+        True if most of the texts that have any token have only emoji.
+    """
+    lengths = np.diff(tokens.pointers)
+    emoji = np.bincount(tokens.documents[tokens.where(EMOJI.match)], minlength=len(tokens))
+    return bool(2 * np.count_nonzero((emoji == lengths) & (lengths > 0)) > np.count_nonzero(lengths))
 
 
 def detect_languages(tokens: Tokens) -> list[str]:
@@ -53,8 +151,10 @@ def detect_languages(tokens: Tokens) -> list[str]:
 
     Returns:
         ISO codes: any that its script shows, then the others, commonest first. Text with hardly any stop words is
-        ENGLISH if it is in Latin letters, and otherwise UNKNOWN.
+        ENGLISH if it is in Latin letters, and otherwise UNKNOWN or EMOJI_ONLY.
     """
+    if is_mostly_emoji(tokens):
+        return [EMOJI_ONLY]
     frequencies = np.bincount(tokens.ids, minlength=len(tokens.words)) / max(1, len(tokens.ids))
     commonest = np.argsort(-frequencies, kind="stable")[:20_000]  # rarer words add little to any share
     left = {tokens.words[i]: frequencies[i] for i in commonest}  # those that no language found so far explains
@@ -63,7 +163,7 @@ def detect_languages(tokens: Tokens) -> list[str]:
         match = regex.compile(script).match
         return sum(frequency for word, frequency in left.items() if not word.isascii() and match(word))
 
-    foreign = share(r"\P{Latin}") > 0.2
+    foreign = share(r"[^\p{Latin}\P{L}]") > 0.2
     found = [code for code, script in SCRIPTS.items() if foreign and share(script) > 0.1][:1]
     others = sorted(stopwordsiso.langs() - SCRIPTS.keys())
     while True:

@@ -1,11 +1,12 @@
 """Pairs of words that go together often enough to be one term, such as "credit_card"."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from jaxtyping import Int
 
-from jaxtopics.corpus.tokens import JOINER, UNSPACED, Tokens
+from jaxtopics.corpus.tokens import Tokens
+from jaxtopics.corpus.words import JOINER, UNSPACED
 
 MIN_DOCUMENTS = 4  # NPMI overrates rare pairs, and one document may repeat any pair
 MIN_NPMI = 0.55  # nearer to always together, which is 1, than to chance, which is 0
@@ -17,11 +18,12 @@ def _pair_codes(tokens: Tokens) -> tuple[Int[np.ndarray, " pairs"], Int[np.ndarr
     return places, tokens.ids[places].astype(np.int64) * len(tokens.words) + tokens.ids[places + 1]
 
 
-def find_phrases(tokens: Tokens) -> list[str]:
+def find_phrases(tokens: Tokens, may_lead: Callable[[str], bool] = bool) -> list[str]:
     """Find the pairs of adjacent words that should be one term.
 
     Args:
-        tokens: A corpus whose stop words are out.
+        tokens: A corpus whose stop words are out. A negated word, such as not_clean, may be first in a phrase.
+        may_lead: Whether a word may be first. By default any may.
 
     Returns:
         Phrases such as "credit_card", commonest first. None is in a script that has no spaces.
@@ -40,10 +42,8 @@ def find_phrases(tokens: Tokens) -> list[str]:
     npmi = np.log(uses * total / (word_uses[left] * word_uses[right])) / np.log(total / uses)
     keep_together = uses >= MIN_SHARE * np.minimum(word_uses[left], word_uses[right])
     chosen = np.flatnonzero((pair_documents >= MIN_DOCUMENTS) & (npmi >= MIN_NPMI) & keep_together & (left != right))
-    phrases = (
-        tokens.words[left[i]] + JOINER + tokens.words[right[i]]
-        for i in chosen[np.argsort(-uses[chosen], kind="stable")]
-    )
+    words = ((tokens.words[left[i]], tokens.words[right[i]]) for i in chosen[np.argsort(-uses[chosen], kind="stable")])
+    phrases = (first + JOINER + second for first, second in words if may_lead(first) and JOINER not in second)
     return [phrase for phrase in phrases if not UNSPACED.search(phrase)]
 
 
@@ -59,7 +59,7 @@ def join_phrases(tokens: Tokens, phrases: Sequence[str]) -> Tokens:
     """
     ranks = {
         tokens.index[first] * len(tokens.words) + tokens.index[second]: rank
-        for rank, (first, second) in enumerate(phrase.split(JOINER) for phrase in phrases)
+        for rank, (first, second) in enumerate(phrase.rsplit(JOINER, 1) for phrase in phrases)
         if first in tokens.index and second in tokens.index
     }
     if not ranks:

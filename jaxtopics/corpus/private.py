@@ -1,6 +1,7 @@
 """Addresses, identifiers and terminal escapes: what is in a text, but must be in no topic's words or name."""
 
 import re
+from functools import partial
 
 import regex
 
@@ -11,7 +12,7 @@ _LETTER = r"[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}]]"
 _PART = rf"[{_LETTER}\d_\-]"  # of a host's name or of an identifier
 _MAILBOX = rf"[{_PART}.+%'’]"
 _PATH = rf"[{_LETTER}!-~]"
-_FLAGS = regex.VERBOSE | regex.V1
+_FLAGS = regex.VERBOSE | regex.V1 | regex.IGNORECASE
 
 # Each pattern starts only where a run of its characters does, so that the time is linear.
 _EMAIL = regex.compile(rf"(?<!{_MAILBOX}) {_MAILBOX}++ @ {_PART}++ (?:\.{_PART}++)*", _FLAGS)
@@ -30,30 +31,71 @@ _IDENTIFIER = regex.compile(
     _FLAGS,
 )
 # These patterns are slow, so they see only the stretches between spaces that could match one.
-_SUSPECT = re.compile(r"(?<!\S)[^\s\d@/=]*+[\d@/=]\S*|www\.\S*")
+_SUSPECT = re.compile(r"(?<!\S)[^\s\d@/=]*+[\d@/=]\S*|(?:www|WWW|Www)\.\S*")
+_PHONE = re.compile(r"[+(]*\d(?:[\s().‐‑–/-]{0,3}\d){6,}")  # or any other long number, however it is spaced
+HANDLE = re.compile(r"(?i)(?:\b(?:rt|via) )?(?<![\w.+%'’-])@\w+(?:\.\w+)*")
+POSTCODE = re.compile(r"(?i)\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b")
+MASK = "[removed]"
+_PHONE_STAND_IN = "0" * IDENTIFIER_DIGITS  # so that an address or identifier around the number is still masked whole
 _ESCAPE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*")
 _DIGIT = re.compile(r"\d")
 _CONTROL = regex.compile(r"[\p{Cc}\p{Bidi_Control}--[\u200e\u200f\u061c]]", regex.V1)
 
 
-def _cleaned(suspect: re.Match[str]) -> str:
+def _cleaned(suspect: re.Match[str], mask: str = " . ") -> str:
     text = suspect[0]
-    text = _LINK.sub(" . ", text) if "." in text or "://" in text else text
-    text = _EMAIL.sub(" . ", text) if "@" in text else text
-    return _IDENTIFIER.sub(" . ", text) if len(text) >= IDENTIFIER_DIGITS else text
+    text = _LINK.sub(mask, text) if "." in text or "://" in text else text
+    text = _EMAIL.sub(mask, text) if "@" in text else text
+    return _IDENTIFIER.sub(mask, text) if len(text) >= IDENTIFIER_DIGITS else text
+
+
+def without_escapes(text: str) -> str:
+    """Take a terminal's escape sequences out of a text.
+
+    Args:
+        text: As it was written.
+
+    Returns:
+        The rest of it.
+    """
+    return _ESCAPE.sub("", text) if "\x1b" in text or "\x9b" in text else text
 
 
 def without_private(text: str) -> str:
     """Take addresses, identifiers and terminal escapes out of a text.
 
     Args:
-        text: Already in lower case, which the patterns assume.
+        text: As it was written, or in lower case.
 
     Returns:
         The text, with a full stop in place of each address and identifier, so that no phrase forms across one.
     """
-    text = _ESCAPE.sub("", text) if "\x1b" in text or "\x9b" in text else text
-    return _SUSPECT.sub(_cleaned, text)
+    return _SUSPECT.sub(_cleaned, without_escapes(text))
+
+
+def masked(text: str) -> str:
+    """Ready a text to be shown to someone else. People's names and street addresses are not found.
+
+    Args:
+        text: As it was written.
+
+    Returns:
+        The text, with MASK in place of each link, email address, handle, phone number, postcode and identifier.
+    """
+    text = _SUSPECT.sub(partial(_cleaned, mask=MASK), _PHONE.sub(_PHONE_STAND_IN, without_escapes(text)))
+    return POSTCODE.sub(MASK, HANDLE.sub(MASK, text))
+
+
+def without_controls(text: str) -> str:
+    """Make a text safe for one line.
+
+    Args:
+        text: From anywhere.
+
+    Returns:
+        The text less its escape sequences, with a space for each character that `has_control` finds.
+    """
+    return _CONTROL.sub(" ", without_escapes(text))
 
 
 def has_control(text: str) -> bool:
@@ -78,6 +120,5 @@ def is_safe_to_quote(phrase: str, most_digits: int = IDENTIFIER_DIGITS - 1) -> b
     Returns:
         False if it has an address, a handle, an identifier, more digits than that, or a control character.
     """
-    lower = phrase.lower()
-    is_plain = not (has_control(phrase) or "@" in phrase or without_private(lower) != lower)
+    is_plain = not (has_control(phrase) or "@" in phrase or without_private(phrase) != phrase)
     return is_plain and len(_DIGIT.findall(phrase)) <= most_digits

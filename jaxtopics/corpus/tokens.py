@@ -1,115 +1,22 @@
-"""Split texts of any script into words, and hold a corpus as one array of word numbers."""
+"""A corpus as one array of word numbers."""
 
-import html
 import math
-import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import count
 
 import numpy as np
-import regex
 from jaxtyping import Bool, Int
 from scipy import sparse
 
 from jaxtopics import cores
-from jaxtopics.corpus.private import without_private
+from jaxtopics.corpus.words import ACRONYM, BREAK, JOINER, WHOLE_RULES, folded, words_and_breaks
 from jaxtopics.streams import chunks
 
 CHARACTERS_PER_PROCESS = 10_000_000  # about a second's work, which repays starting one
-TEXT_RULES = 2  # the latest. A saved model reads texts by those that it was fitted with
-BREAK = ""  # stands for punctuation and numbers while tokenising
-JOINER = "_"  # between the words of a phrase
-
-_PAIRED = r"\p{Han}\p{Hiragana}\p{Line_Break=SA}"  # scripts with no spaces: these are read in pairs of signs
-UNSPACED = regex.compile(rf"[{_PAIRED}\p{{Katakana}}]")
-_ADDRESS_IN_RULES_1 = regex.compile(r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[a-z0-9_.+-]++@[a-z0-9-]+\.[a-z0-9.-]+")
-_ENTITY = regex.compile(r"&#?\w{1,32};")
-_TAG = regex.compile(
-    r"(?i)</[a-z][a-z0-9]*>|<(?:br|hr|p|b|i|u|em|strong|div|span|ul|ol|li) ?/?>|<[a-z]+ [a-z-]+=[^<>]*>"
-)
-_WORD = regex.compile(
-    rf"""(\p{{Katakana}}[\p{{Katakana}}ー]*
-        | [[{_PAIRED}]&&[\p{{L}}\p{{M}}]]+
-        | [\p{{L}}--[{_PAIRED}]][[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_PAIRED}\p{{Katakana}}\ufe0f]]*
-          (?:\+\+|\#(?!\w))?
-        ) | \p{{N}}[\p{{N}}a-z]* | [^\s\p{{L}}\p{{N}}\-]+""",
-    regex.VERBOSE | regex.V1,
-)
-_PAIRED_RUN, _SIGN = regex.compile(rf"[{_PAIRED}]"), regex.compile(r"\X")
-# Marks past the 30th on one letter, Unicode's own bound for real text, take quadratic time to put in order.
-_STACKED = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
-_INVISIBLE = regex.compile("[\u00ad\u2060\ufeff]")
-
-
-def without_stacks(text: str) -> str:
-    """Make a text quick to normalise.
-
-    Args:
-        text: In any script.
-
-    Returns:
-        The text with at most 30 marks on a letter.
-    """
-    return _STACKED.sub(r"\1", text)
-
-
-def normalize(text: str) -> str:
-    """One spelling for each word.
-
-    Args:
-        text: In any script.
-
-    Returns:
-        The text with composed accents, plain forms of ligatures and no soft hyphens, in lower case.
-    """
-    if text.isascii():
-        return text.lower()
-    text = without_stacks(_INVISIBLE.sub("", text))
-    return unicodedata.normalize("NFKC", text).replace("İ", "I").lower()
-
-
-def _pairs(run: str) -> list[str]:
-    signs = _SIGN.findall(run)
-    return [first + second for first, second in zip(signs, signs[1:], strict=False)] or signs
-
-
-def _split(text: str, rules: int = TEXT_RULES) -> list[str]:
-    text = _TAG.sub(" . ", text) if "<" in text else text
-    text = normalize(_ENTITY.sub(lambda match: html.unescape(match[0]), text) if "&" in text else text)
-    text = _ADDRESS_IN_RULES_1.sub(" . ", text) if rules == 1 else without_private(text)
-    words = _WORD.findall(text)
-    if text.isascii() or not _PAIRED_RUN.search(text):
-        return words
-    return [part for word in words for part in (_pairs(word) if _PAIRED_RUN.match(word) else [word])]
-
-
-def split_text(text: str) -> list[str]:
-    """The words of a text, by the latest text rules.
-
-    Args:
-        text: As it was written.
-
-    Returns:
-        Its words in order and in lower case, less numbers, HTML, addresses and identifiers. Chinese, Japanese, Thai
-        and other scripts with no spaces give overlapping pairs of signs.
-    """
-    return [word for word in _split(text) if word != BREAK]
-
-
-def as_term(text: str) -> str:
-    """A word or phrase as the vocabulary spells it.
-
-    Args:
-        text: As a user would write it, such as "Credit card".
-
-    Returns:
-        The term, such as "credit_card". It is blank if the text has no words.
-    """
-    return JOINER.join(split_text(text))
 
 
 @dataclass(frozen=True)
@@ -126,8 +33,9 @@ class Tokens:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        """Each word's number."""
-        return {word: number for number, word in enumerate(self.words)}
+        """Each word's number. Where the corpus has both IT and the pronoun, "it" is the acronym."""
+        numbers = {word: number for number, word in enumerate(self.words)}
+        return numbers | {word[:-1]: number for word, number in numbers.items() if word.endswith(ACRONYM)}
 
     @cached_property
     def documents(self) -> Int[np.ndarray, " tokens"]:
@@ -141,6 +49,60 @@ class Tokens:
             (self.joins, self.ids, np.arange(len(self.ids) + 1)), (len(self.ids), len(self.words))
         ).tocsc()
         return table.indices, table.indptr
+
+    def among_words(self, words: Collection[str]) -> Bool[np.ndarray, " words"]:
+        """Mark some words.
+
+        Args:
+            words: Any.
+
+        Returns:
+            [words]. True for each of ours that is one of them.
+        """
+        return np.fromiter(map(frozenset(words).__contains__, self.words), bool, len(self.words))
+
+    def where(self, test: Callable[[str], object]) -> Bool[np.ndarray, " tokens"]:
+        """Mark the uses of some words.
+
+        Args:
+            test: It is called once for each distinct word.
+
+        Returns:
+            [tokens]. True where the word passes.
+        """
+        return np.fromiter(map(bool, map(test, self.words)), bool, len(self.words))[self.ids]
+
+    def respelled(self, spellings: Sequence[str]) -> "Tokens":
+        """Spell the words anew.
+
+        Args:
+            spellings: One for each word. Those that are equal become one word.
+
+        Returns:
+            The same documents, under new word numbers.
+        """
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        renumbered = np.fromiter(map(numbers.__getitem__, spellings), np.int32, len(spellings))
+        return Tokens(list(numbers), renumbered[self.ids], self.pointers, self.joins)
+
+    def fused(self, starts: Int[np.ndarray, " runs"], length: int) -> "Tokens":
+        """Make some runs of tokens into one token each.
+
+        Args:
+            starts: [runs]. Each run's first place, in order. One that overlaps the run before it is left.
+            length: Of every run.
+
+        Returns:
+            The same documents, with a new word such as "not_clean" for each distinct run, after the others.
+        """
+        places = starts[np.diff(starts, prepend=-length) >= length, None] + np.arange(length)[None]
+        runs, kinds = np.unique(self.ids[places], axis=0, return_inverse=True)
+        words = [*self.words, *(JOINER.join(self.words[word] for word in run) for run in runs.tolist())]
+        ids, joins, kept = self.ids.copy(), self.joins.copy(), np.ones(len(self.ids), bool)
+        ids[places[:, 0]], joins[places[:, 0]] = len(self.words) + kinds, self.joins[places[:, -1]]
+        kept[places[:, 1:]] = False
+        pointers = np.concatenate([[0], np.cumsum(kept)])[self.pointers]
+        return Tokens(words, ids[kept], pointers, joins[kept])
 
     def keep(self, kept: Bool[np.ndarray, " tokens"]) -> "Tokens":
         """Drop some tokens.
@@ -216,7 +178,7 @@ def _number(documents: Sequence[str | Sequence[str]], pretokenized: bool, rules:
     """The distinct words, BREAK first; the documents end to end as their numbers; and each one's length in those."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     gap = numbers[BREAK]
-    split = str.split if pretokenized else partial(_split, rules=rules)
+    split = str.split if pretokenized else partial(words_and_breaks, rules=rules)
     stream, lengths = array("i"), array("i")
     for document in documents:
         start = len(stream)
@@ -226,13 +188,27 @@ def _number(documents: Sequence[str | Sequence[str]], pretokenized: bool, rules:
     return list(numbers), stream, lengths
 
 
-def tokenize(documents: Iterable[str | Sequence[str]], pretokenized: bool = False, rules: int = TEXT_RULES) -> Tokens:
+def _in_one_spelling(tokens: Tokens, known: Iterable[str]) -> Tokens:
+    """Of "wi-fi" and "wifi", take the one that is known, or else the commoner."""
+    uses, keys = np.bincount(tokens.ids, minlength=len(tokens.words)).tolist(), list(map(folded, tokens.words))
+    commonest = {key: word for _, word, key in sorted(zip(uses, tokens.words, keys, strict=True))}
+    chosen = commonest | {folded(word): word for term in known for word in term.split(JOINER)}
+    return tokens.respelled([chosen[key] for key in keys])
+
+
+def tokenize(
+    documents: Iterable[str | Sequence[str]],
+    pretokenized: bool = False,
+    rules: int = WHOLE_RULES,
+    known: Iterable[str] = (),
+) -> Tokens:
     """Tokenise a corpus, on every core if it is large.
 
     Args:
         documents: Texts; or lists of tokens, which are taken as they are.
         pretokenized: Split texts on white space, and change nothing else.
         rules: Which version of the text rules to follow.
+        known: Terms whose spelling is to be followed, where a word has several.
 
     Returns:
         The tokens, which do not depend on the number of cores.
@@ -250,7 +226,8 @@ def tokenize(documents: Iterable[str | Sequence[str]], pretokenized: bool = Fals
         streams.append(renumbered[np.frombuffer(stream, np.int32)])
         lengths.extend(part_lengths)
     ids = np.concatenate(streams)
-    return Tokens(list(numbers)[1:], ids, np.cumsum(lengths, dtype=np.int64), ids >= 0).keep(ids >= 0)
+    tokens = Tokens(list(numbers)[1:], ids, np.cumsum(lengths, dtype=np.int64), ids >= 0).keep(ids >= 0)
+    return _in_one_spelling(tokens, known) if characters and rules == WHOLE_RULES else tokens
 
 
 def count_words(tokens: Tokens) -> sparse.csr_array:

@@ -2,23 +2,24 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from jaxtyping import Bool, Float
 
-from jaxtopics.corpus.language import detect_languages, stemmer, stop_words
+from jaxtopics.corpus.content import MAX_WORD_LENGTH, content_words, stands_alone
+from jaxtopics.corpus.language import COMMON, detect_languages, further_languages, stemmer, stop_words
 from jaxtopics.corpus.phrases import find_phrases, join_phrases
-from jaxtopics.corpus.tokens import JOINER, TEXT_RULES, UNSPACED, Tokens, as_term, count_words
+from jaxtopics.corpus.tokens import Tokens, count_words
+from jaxtopics.corpus.words import JOINER, PLAIN_RULES, UNSPACED, WHOLE_RULES, as_term, folded
 from jaxtopics.errors import require
 from jaxtopics.settings import MAX_VOCABULARY, PRESETS, Settings
 
 logger = logging.getLogger(__name__)
 
 SHOWN = 10  # words of each topic, as the papers score them
-MAX_WORD_LENGTH = 40  # a longer run of letters is data, such as base64, and no word
 NEVER_SHOWN = -1e9  # as a word's score
 ENOUGH_WORDS = 100  # a corpus left with fewer keeps its rarer words, and then its common ones
 MIN_DOCUMENTS = 2  # that a saved word comes from, unless the user says otherwise: one row's own words are private
@@ -29,10 +30,13 @@ class Vocabulary:
     """A model's terms, and how to find them in a text."""
 
     words: list[str]  # commonest first
-    phrases: list[str]  # that `select` joins; or takes out, if they are not among the words
+    phrases: list[str]  # that `select` joins
     stems: list[str]  # equal for forms of one word, of which a topic shows only one
     languages: list[str]
-    text_rules: int = TEXT_RULES  # that its texts were tokenised by
+    text_rules: int = PLAIN_RULES  # that its texts were tokenised by
+    rare_languages: list[str] = field(default_factory=list)  # of too few texts to choose the encoder by
+    kept: list[str] = field(default_factory=list)  # the words that the user asked for
+    stopped: list[str] = field(default_factory=list)  # the user's phrases, which `select` takes out first
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -48,8 +52,10 @@ class Vocabulary:
         Returns:
             The same documents with phrases joined and only our terms left, under our numbers.
         """
-        tokens = tokens.without([phrase for phrase in self.phrases if phrase not in self.index])
-        tokens = join_phrases(tokens, [phrase for phrase in self.phrases if phrase in self.index])
+        tokens = tokens.without(self.stopped)
+        if self.text_rules == WHOLE_RULES:
+            tokens = content_words(tokens, self.languages + self.rare_languages, self.kept, self.words)
+        tokens = join_phrases(tokens, self.phrases)
         ids = np.array([self.index.get(word, -1) for word in tokens.words], np.int32)[tokens.ids]
         return Tokens(self.words, ids, tokens.pointers, tokens.joins).keep(ids >= 0)
 
@@ -81,12 +87,37 @@ class Vocabulary:
         return topics
 
 
-def _unwanted(tokens: Tokens, languages: Iterable[str], settings: Settings) -> set[str]:
+def text_rules(settings: Settings) -> int:
+    """Choose how a new fit splits its texts.
+
+    Args:
+        settings: The fit's.
+
+    Returns:
+        A version of the rules in `words.py`.
+    """
+    return WHOLE_RULES if settings.whole_terms and not settings.pretokenized else PLAIN_RULES
+
+
+def _as_terms(entries: Iterable[str], tokens: Tokens, settings: Settings) -> list[str]:
+    """The user's words and phrases, as this corpus spells them."""
     if settings.pretokenized:
-        return set(settings.stop_words)
-    requested = set(map(as_term, settings.stop_words))
+        return sorted(set(entries))
+    terms = {as_term(entry, text_rules(settings)) for entry in entries} - {""}
+    spellings = {folded(word): word for word in tokens.words} if terms and settings.whole_terms else {}
+    return sorted({JOINER.join(spellings.get(folded(word), word) for word in term.split(JOINER)) for term in terms})
+
+
+def _plain_content(tokens: Tokens, languages: Sequence[str], kept: Sequence[str]) -> Tokens:
+    """With no single letters, and no word of the long stop lists."""
     odd = {word for word in tokens.words if not 1 < len(word) <= MAX_WORD_LENGTH and not UNSPACED.match(word)}
-    return requested.union(odd, *map(stop_words, languages))
+    return tokens.keep(~tokens.among_words(odd.union(*map(stop_words, languages)) - {*kept})[tokens.ids])
+
+
+def _stems(words: list[str], languages: Sequence[str], rules: int) -> list[str]:
+    """By the whole rules, part-time and part_time are forms of one word too."""
+    stem = stemmer(languages)
+    return [stem(folded(word).replace(JOINER, "") if rules == WHOLE_RULES else word) for word in words]
 
 
 def _within_limits(spread: np.ndarray, documents: int, settings: Settings) -> np.ndarray:
@@ -119,23 +150,46 @@ def build_vocabulary(
     Returns:
         The vocabulary.
     """
-    languages = detect_languages(tokens)
-    unwanted = _unwanted(tokens, languages, settings)
-    stopped = [] if settings.pretokenized else sorted(entry for entry in unwanted if JOINER in entry)
-    tokens = tokens.without(stopped)
-    content = tokens.keep(np.array([word not in unwanted for word in tokens.words], bool)[tokens.ids])
-    phrases = find_phrases(content) if settings.phrases and not settings.pretokenized else []
+    rules, languages = text_rules(settings), detect_languages(tokens)
+    further = further_languages(tokens, languages) if rules == WHOLE_RULES else {}
+    languages += [code for code, share in further.items() if share >= COMMON]
+    rare_languages = [code for code in further if code not in languages]
+    unwanted, asked_for = (
+        _as_terms(entries, tokens, settings) for entries in (settings.stop_words, settings.keep_words)
+    )
+    both = sorted(set(unwanted) & set(asked_for))
+    require(not both, f"--stop_words and --keep_words both have {', '.join(both)}. Take it out of one.")
+
+    stopped = [] if settings.pretokenized else [entry for entry in unwanted if JOINER in entry]
+    content = tokens.without(stopped)
+    if rules == WHOLE_RULES:
+        content = content_words(content, languages + rare_languages, asked_for)
+    elif not settings.pretokenized:
+        content = _plain_content(content, languages, asked_for)
+    banned = {*unwanted}
+    if rules == WHOLE_RULES:  # not_clean goes with clean
+        banned |= {word for word in content.words if word.rpartition(JOINER)[2] in banned} - {*asked_for}
+    content = content.keep(~content.among_words(banned)[content.ids])
+
+    def is_term(word: str) -> bool:
+        return rules != WHOLE_RULES or stands_alone(word, languages)
+
+    phrases = find_phrases(content, is_term) if settings.phrases and not settings.pretokenized else []
+    phrases = [phrase for phrase in phrases if set(asked_for).isdisjoint(phrase.rsplit(JOINER, 1))]
     terms = join_phrases(content, phrases)
     counts = count_words(terms)
     spread = np.bincount(counts.indices, minlength=len(terms.words))
-    allowed = np.ones(len(terms.words), bool)
+    allowed = np.array(list(map(is_term, terms.words)), bool)
     if settings.min_df is None and not settings.pretokenized:
         witnesses = counts if independent is None else counts[independent]
-        allowed = np.bincount(witnesses.indices, minlength=len(terms.words)) >= MIN_DOCUMENTS
+        allowed &= np.bincount(witnesses.indices, minlength=len(terms.words)) >= MIN_DOCUMENTS
     kept = _within_limits(spread * allowed, int(np.count_nonzero(np.diff(terms.pointers))), settings)
     size = settings.vocabulary_size or (None if settings.pretokenized else PRESETS[settings.preset].vocabulary_size)
     ranked = sorted(np.flatnonzero(kept).tolist(), key=lambda word: (-spread[word], terms.words[word]))
-    words = [terms.words[word] for word in ranked if terms.words[word] not in unwanted][:size]
+    words = [terms.words[word] for word in ranked[:size]]
+    words += [word for word in asked_for if word not in words and word in terms.index and spread[terms.index[word]]]
+    if absent := [word for word in asked_for if word not in words]:
+        logger.warning("No text has these of --keep_words: %s.", ", ".join(absent))
     require(
         len(words) >= 2,
         f"The texts have {len(words)} usable word(s) once numbers, stop words and the limits on frequency apply. "
@@ -153,5 +207,6 @@ def build_vocabulary(
             "A larger --vocabulary_size or --min_df=1 keeps more.",
             100 * share,
         )
-    stems = list(map(stemmer(languages), words)) if settings.one_form else words
-    return Vocabulary(words, [phrase for phrase in phrases if phrase in chosen] + stopped, stems, languages)
+    stems = _stems(words, languages, rules) if settings.one_form else words
+    phrases = [phrase for phrase in phrases if phrase in chosen]
+    return Vocabulary(words, phrases, stems, languages, rules, rare_languages, asked_for, stopped)

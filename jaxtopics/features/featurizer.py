@@ -7,8 +7,10 @@ import numpy as np
 from jaxtyping import Bool, Float
 
 from jaxtopics.corpus import Tokens, count_words, tokenize
+from jaxtopics.corpus.language import EMOJI_ONLY
 from jaxtopics.corpus.non_answers import find_non_answers
 from jaxtopics.corpus.vocabulary import Vocabulary
+from jaxtopics.corpus.words import EMOJI
 from jaxtopics.errors import require
 from jaxtopics.features.documents import Documents, Features, has_text, unit_rows
 from jaxtopics.features.encoder import Encoder, embed
@@ -20,17 +22,21 @@ SPREAD_SAMPLE = 16_384  # rows that the spread is measured on: plenty for one nu
 SPREAD = 0.25  # of a scaled embedding's entries. The default learning rate was chosen with it
 
 
-def has_content(texts: list[str], settings: Settings) -> Bool[np.ndarray, " rows"]:
+def has_content(texts: list[str], settings: Settings, emoji_speak: bool) -> Bool[np.ndarray, " rows"]:
     """Find the rows that say something.
 
     Args:
         texts: One for each row.
         settings: The model's. With `pretokenized` no text is a non-answer, as its tokens may be codes.
+        emoji_speak: Whether the fitted texts were mostly emoji, so that a text with no letter is no non-answer.
 
     Returns:
         [rows]. False for a blank, and for a non-answer.
     """
-    return ~find_non_answers(texts) if settings.skip_non_answers and not settings.pretokenized else has_text(texts)
+    if settings.pretokenized or not settings.skip_non_answers:
+        return has_text(texts)
+    answers = ~find_non_answers(texts)
+    return answers | np.array([bool(EMOJI.search(text)) for text in texts], bool) if emoji_speak else answers
 
 
 class Scaling(NamedTuple):
@@ -78,11 +84,6 @@ class Featurizer:
     encoder: Encoder | None = None  # None for ProdLDA, and for embeddings of unknown origin
     scaling: Scaling | None = None  # None for ProdLDA
 
-    @property
-    def names_are_phrases(self) -> bool:
-        """Whether topics are named by phrases, which needs English, and not by their first words."""
-        return self.settings.topic_names == "phrases" and self.vocabulary.languages == ["en"]
-
     def count(self, texts: list[str], tokens: Tokens | None = None, answers: np.ndarray | None = None) -> Documents:
         """Count the texts' terms.
 
@@ -95,10 +96,12 @@ class Featurizer:
             The documents, with no embeddings yet. Those with content are usable; for ProdLDA, if they have a term.
         """
         if tokens is None:
-            tokens = tokenize(texts, self.settings.pretokenized, self.vocabulary.text_rules)
+            tokens = tokenize(texts, self.settings.pretokenized, self.vocabulary.text_rules, self.vocabulary.words)
         terms = self.vocabulary.select(tokens)
         counts = count_words(terms)
-        usable = has_content(texts, self.settings) if answers is None else answers
+        usable = (
+            has_content(texts, self.settings, EMOJI_ONLY in self.vocabulary.languages) if answers is None else answers
+        )
         if self.settings.model == "prodlda":
             usable = usable & (np.diff(counts.indptr) > 0)
         return Documents(texts, tokens, terms, counts, usable, trained=usable)

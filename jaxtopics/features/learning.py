@@ -12,9 +12,9 @@ from jaxtyping import Float
 from jaxtopics import devices, metrics
 from jaxtopics.corpus import Tokens, tokenize
 from jaxtopics.corpus.boilerplate import without_boilerplate
-from jaxtopics.corpus.language import detect_languages
+from jaxtopics.corpus.language import detect_languages, is_mostly_emoji
 from jaxtopics.corpus.repeats import first_copies, independent_rows
-from jaxtopics.corpus.vocabulary import build_vocabulary
+from jaxtopics.corpus.vocabulary import build_vocabulary, text_rules
 from jaxtopics.features.documents import Documents
 from jaxtopics.features.encoder import Encoder, embed, encoder_name, open_encoder
 from jaxtopics.features.featurizer import Featurizer, Scaling, has_content
@@ -46,9 +46,9 @@ class _Embedded(NamedTuple):
 def _count(texts: list[str], settings: Settings, width: int | None, seconds: dict[str, float]) -> Learned:
     """Everything but the embeddings."""
     with timed(seconds, "vocabulary"):
-        answers = has_content(texts, settings)
+        tokens = tokenize(texts, settings.pretokenized, text_rules(settings))
+        answers = has_content(texts, settings, is_mostly_emoji(tokens))
         check_answers(list(compress(texts, answers)))
-        tokens = tokenize(texts, settings.pretokenized)
         content = without_boilerplate(tokens) if settings.skip_boilerplate and not settings.pretokenized else tokens
         admitted = answers.copy()
         if settings.limit_repeats:

@@ -7,13 +7,14 @@ from collections import Counter
 import numpy as np
 from jaxtyping import Float, Int
 
-from jaxtopics.corpus.tokens import TEXT_RULES, without_stacks
+from jaxtopics.corpus.line_breaks import mend_line_breaks
+from jaxtopics.corpus.words import FIRST_RULES, WHOLE_RULES, without_stacks
 from jaxtopics.settings import Settings
 
 COLUMNS = 32  # that are moved at once, since a large corpus has no room for a second copy of its arrays
 
 
-def composed(texts: list[str], settings: Settings, rules: int = TEXT_RULES) -> list[str]:
+def composed(texts: list[str], settings: Settings, rules: int) -> list[str]:
     """Write an accented letter as one character, however it was saved. Some encoders read the two ways differently.
 
     Args:
@@ -22,11 +23,12 @@ def composed(texts: list[str], settings: Settings, rules: int = TEXT_RULES) -> l
         rules: The version of the model's text rules. So they do with the first.
 
     Returns:
-        The texts in Unicode's form NFC.
+        The texts in Unicode's form NFC; and by the whole rules, with no word broken across lines.
     """
-    if settings.pretokenized or rules == 1:
+    if settings.pretokenized or rules == FIRST_RULES:
         return texts
-    return [text if text.isascii() else unicodedata.normalize("NFC", without_stacks(text)) for text in texts]
+    texts = [text if text.isascii() else unicodedata.normalize("NFC", without_stacks(text)) for text in texts]
+    return list(map(mend_line_breaks, texts)) if rules == WHOLE_RULES else texts
 
 
 def canonical_order(texts: list[str], embeddings: Float[np.ndarray, "rows width"] | None) -> Int[np.ndarray, " rows"]:

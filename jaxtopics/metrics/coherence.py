@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from jaxtyping import Float
 
-from jaxtopics.corpus.tokens import JOINER, Tokens
+from jaxtopics.corpus.tokens import Tokens
+from jaxtopics.corpus.words import JOINER
 from jaxtopics.metrics.cooccurrence import EPSILON, NPMI_WINDOW, Cooccurrence, count_all_pairs, count_pairs, npmi
 from jaxtopics.metrics.windows import Occurrences, find_presence
 

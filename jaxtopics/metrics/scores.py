@@ -9,17 +9,19 @@ from typing import Any
 import numpy as np
 
 from jaxtopics.corpus.texts import cell_text, iter_texts
-from jaxtopics.corpus.tokens import JOINER, Tokens, normalize, split_text, tokenize
+from jaxtopics.corpus.tokens import Tokens, tokenize
+from jaxtopics.corpus.words import JOINER, PLAIN_RULES, WHOLE_RULES, normalize, split_text
 from jaxtopics.errors import require
 from jaxtopics.metrics.coherence import MEASURES, coherence
 from jaxtopics.metrics.diversity import inverted_rbo, topic_uniqueness
 from jaxtopics.metrics.vectors import embedding_coherence, load_vectors
 
 
-def _spelled_as_tokens(word: str) -> str:
-    """A topic's word as our tokeniser would give it: "Credit card" and "e-mail" become phrases."""
-    parts = split_text(word)
-    return JOINER.join(parts) if parts == re.split("[ _'’./-]", normalize(word)) else normalize(word)
+def _spelled_as_tokens(word: str, rules: int) -> str:
+    """A topic's word as our tokeniser would give it: "Credit card" becomes a phrase. It loses no letter or digit."""
+    parts = split_text(word, rules)
+    is_whole = re.sub(r"[\W_]", "", "".join(parts)) == re.sub(r"[\W_]", "", normalize(word))
+    return JOINER.join(parts) if parts and is_whole else normalize(word)
 
 
 def evaluate(
@@ -28,6 +30,7 @@ def evaluate(
     *,
     pretokenized: bool = False,
     counting: str = "exact",
+    whole_terms: bool | None = None,
     top_n: int = 10,
     measures: Sequence[str] = tuple(MEASURES),
     vectors: str | Path | None = None,
@@ -40,6 +43,8 @@ def evaluate(
         reference: Texts, or lists of tokens.
         pretokenized: Split texts on white space and change nothing else.
         counting: `exact`, or `gensim` for the counts behind published tables.
+        whole_terms: Read texts as the default preset does, or if False as the paper's does. By default it is True
+            unless `counting` is the paper's too.
         top_n: How many of each topic's words to score.
         measures: Any of `npmi`, `cv` and `umass`.
         vectors: A word2vec or GloVe file, for `we`.
@@ -64,9 +69,13 @@ def evaluate(
         if isinstance(reference, Iterable) and not isinstance(reference, str) and not hasattr(reference, "ndim"):
             reference = list(reference)
         split_already = any(isinstance(document, list | tuple) for document in reference)
-        reference = tokenize(reference if split_already else iter_texts(reference), pretokenized)
+        is_whole = counting != "gensim" if whole_terms is None else whole_terms
+        rules = WHOLE_RULES if is_whole and not split_already else PLAIN_RULES
         if not (pretokenized or split_already):
-            counted = [list(map(_spelled_as_tokens, topic)) for topic in counted]
+            counted = [[_spelled_as_tokens(word, rules) for word in topic] for topic in counted]
+        reference = tokenize(
+            reference if split_already else iter_texts(reference), pretokenized, rules, chain(*counted)
+        )
     scores, missing = coherence(counted, reference, measures, counting)
     word_vectors = None if vectors is None else load_vectors(vectors, set(chain(*chain(*models))))
 

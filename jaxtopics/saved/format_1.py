@@ -5,7 +5,8 @@ from pathlib import Path
 
 from scipy.optimize import linear_sum_assignment
 
-from jaxtopics.corpus.tokens import JOINER, split_text
+from jaxtopics.corpus.language import ENGLISH
+from jaxtopics.corpus.words import FIRST_RULES, JOINER, split_text
 from jaxtopics.features.featurizer import Featurizer
 from jaxtopics.saved.recovery import recover_names
 from jaxtopics.settings import LATER_STAGES, PAPER_STAGES
@@ -22,7 +23,10 @@ def complete_facts(facts: dict) -> None:
     Args:
         facts: The contents of model.json, which are changed in place.
     """
-    facts["vocabulary"]["text_rules"] = 1
+    vocabulary = facts["vocabulary"]
+    stopped = set(vocabulary["phrases"]).difference(vocabulary["words"])  # it listed these with those that it joins
+    vocabulary["phrases"] = [phrase for phrase in vocabulary["phrases"] if phrase not in stopped]
+    vocabulary |= {"text_rules": FIRST_RULES, "stopped": sorted(stopped)}
     if facts["encoder"]:
         facts["encoder"] |= {"revision": None, "recipe": None}
     facts["settings"] |= PAPER_STAGES if facts["settings"]["preset"] == "paper" else LATER_STAGES
@@ -58,7 +62,8 @@ def _could_be_ours(topic: Description, featurizer: Featurizer) -> bool:
     if is_word_name(topic.name, topic.words) or topic.name.startswith("No content"):
         return True
     stems = {part[:STEM] for word in topic.words for part in word.split(JOINER)}
-    return featurizer.names_are_phrases and any(word[:STEM] in stems for word in split_text(topic.name))
+    had_phrases = featurizer.settings.topic_names == "phrases" and featurizer.vocabulary.languages == [ENGLISH]
+    return had_phrases and any(word[:STEM] in stems for word in split_text(topic.name, FIRST_RULES))
 
 
 def _with_user_names(topics: Topics, featurizer: Featurizer, folder: Path) -> Topics:

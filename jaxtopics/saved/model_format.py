@@ -19,11 +19,11 @@ from jaxtopics.settings import Settings
 from jaxtopics.topics.consensus import Consensus
 from jaxtopics.topics.pairs import WordPairs
 from jaxtopics.topics.reach import Reach
-from jaxtopics.topics.topics import Description, Split, Topic, Topics
+from jaxtopics.topics.topics import Caption, Description, Split, Topic, Topics
 from jaxtopics.training.ensemble import Ensemble, network_config
 
 KIND = "topic model"
-DESCRIPTION_SCORES = "npmi", "stability", "cohesion", "together"
+DESCRIPTION_SCORES = "npmi", "stability", "cohesion", "separation", "together"
 DESCRIPTION_FACTS = "name", "documents", "words", "seed_words"
 
 
@@ -53,9 +53,11 @@ def _pack(topics: Topics) -> tuple[dict[str, Any], dict[str, Any]]:
         "shown": shown,
         "splits": [{"base": split.base, "threshold": split.threshold} for split in topics.splits],
         "user_names": [{"bases": sorted(bases), "name": name} for bases, name in topics.user_names.items()],
+        "captions": [{"bases": sorted(bases), "caption": caption} for bases, caption in topics.captions.items()],
         "threshold": topics.reach and topics.reach.threshold,
         "num_far": topics.num_far,
         "group_of": topics.group_of,
+        "our_group_names": topics.our_group_names,
         "group_names": [{"group": group, "name": name} for group, name in topics.group_names.items()],
         "next_number": topics.next_number,
         "scores": topics.scores,
@@ -92,9 +94,11 @@ def _unpack(arrays: dict[str, Any], facts: dict[str, Any]) -> Topics:
         pairs=facts["pairs"] and _unpack_pairs(arrays["pairs"], **facts["pairs"]),
         splits=[Split(**split, direction=arrays["directions"][place]) for place, split in enumerate(facts["splits"])],
         user_names={frozenset(named["bases"]): named["name"] for named in facts["user_names"]},
+        captions={frozenset(row["bases"]): Caption(*row["caption"]) for row in facts["captions"]},
         reach=Reach(arrays["reach"], facts["threshold"]) if "reach" in arrays else None,
         num_far=facts["num_far"],
         group_of=facts["group_of"],
+        our_group_names=facts["our_group_names"],
         group_names={named["group"]: named["name"] for named in facts["group_names"]},
     )
 

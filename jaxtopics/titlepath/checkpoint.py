@@ -13,12 +13,6 @@ from jaxtopics.io import storage
 TOKENIZER = "tokenizer.json"
 
 
-def shipped() -> Path:
-    """The shipped model's folder. The wheel has `checkpoints/` inside the package; a checkout has it alongside."""
-    package = Path(__file__).parents[1]
-    return (package if (package / "checkpoints").is_dir() else package.parent) / "checkpoints" / "labeler"
-
-
 def save_checkpoint(folder: Path, config: BertConfig, params: dict, tokenizer: Tokenizer, training: dict) -> None:
     """Save a span model. Each output feature of a kernel, and each row of an embedding, has a scale of its own.
 

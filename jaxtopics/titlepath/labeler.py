@@ -11,7 +11,7 @@ import jax
 import numpy as np
 from tokenizers import Tokenizer
 
-from jaxtopics import devices
+from jaxtopics import devices, shipped
 from jaxtopics.corpus.texts import iter_texts
 from jaxtopics.encoders.encoder import BertConfig, batch_tokens, narrow_kernels
 from jaxtopics.encoders.products import product_dtype
@@ -19,7 +19,7 @@ from jaxtopics.errors import require
 from jaxtopics.progress import progress_bar
 from jaxtopics.settings import Labeling
 from jaxtopics.streams import chunks, map_ahead
-from jaxtopics.titlepath.checkpoint import load_checkpoint, shipped
+from jaxtopics.titlepath.checkpoint import load_checkpoint
 from jaxtopics.titlepath.network import SpanModel
 from jaxtopics.titlepath.paper_ranking import rank_as_paper
 from jaxtopics.titlepath.path import TitlePath
@@ -102,7 +102,7 @@ class Labeler:
         Returns:
             A labeler, with its weights on the devices.
         """
-        return cls(*load_checkpoint(shipped() if path is None else Path(path)))
+        return cls(*load_checkpoint(shipped.LABELER if path is None else Path(path)))
 
     def label(
         self,

@@ -23,7 +23,7 @@ from jaxtopics.topics.groups import find_groups
 from jaxtopics.topics.names import word_names
 from jaxtopics.topics.pairs import WordPairs
 from jaxtopics.topics.topics import Description, Topics
-from jaxtopics.topics.verdicts import cohesions, togetherness
+from jaxtopics.topics.verdicts import cohesions, separations, togetherness
 from jaxtopics.topics.words import penalty, refine_words, score_words
 from jaxtopics.training.ensemble import Ensemble
 
@@ -103,9 +103,16 @@ def _measured(
     documents, labels, topics = inferred.documents, inferred.labels, len(descriptions)
     centres = find_centres(inferred, labels, inferred.weights)
     cohesion = cohesions(featurizer, documents, labels, topics).tolist()
+    separation = separations(documents, labels, topics).tolist()
     together = togetherness(labels[documents.usable], seed_labels, topics).tolist()
     return [
-        replace(description, centre=centres[topic], cohesion=cohesion[topic], together=together[topic])
+        replace(
+            description,
+            centre=centres[topic],
+            cohesion=cohesion[topic],
+            separation=separation[topic],
+            together=together[topic],
+        )
         for topic, description in enumerate(descriptions)
     ]
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from jaxtopics.corpus.tokens import normalize
+from jaxtopics.corpus.words import normalize
 from jaxtopics.errors import InputError
 from jaxtopics.features.featurizer import Featurizer
 from jaxtopics.topics.assignment import Inferred
@@ -31,7 +31,11 @@ def _regroup(
     for number, members in added.items():
         bases = topics.largest_first(members)
         parts = [topics.bases[base] for base in topics.rejoined(bases)]
-        description = parts[0] if len(parts) == 1 else describe_merged(parts, featurizer.vocabulary, topics.pairs)
+        description = parts[0]
+        if len(parts) > 1:
+            captions = [topics.caption([base]) for base in topics.rejoined(bases)]
+            parts = [replace(part, name=(caption or part).name) for part, caption in zip(parts, captions, strict=True)]
+            description = describe_merged(parts, featurizer.vocabulary, topics.pairs)
         if normalize(description.name) in taken:
             description = replace(description, name=f"{description.name} ({number})")
         taken.add(normalize(description.name))

@@ -9,6 +9,7 @@ from jaxtopics.topics.topics import Description, Topics
 
 GROUPS = 12
 FEW = 15  # topics, of which each is its own group: a few merges would not make the list much shorter
+MUCH_THE_SAME = 0.8  # of a group's documents
 
 
 class Group(NamedTuple):
@@ -34,6 +35,17 @@ def find_groups(descriptions: Sequence[Description]) -> list[int]:
     return [group_of[topic] for topic in range(len(descriptions))]
 
 
+def _our_name(topics: Topics, group: int, numbers: list[int], names: dict[int, str]) -> str:
+    """The fit's name for a group, for as long as edits leave it much the same documents."""
+    bases = [base for number in numbers for base in topics.by_number[number].bases]
+    kept = topics.size(base for base in bases if topics.group_of[topics.origin(base)] == group)
+    fitted = topics.size(base for base, own in enumerate(topics.group_of) if own == group)
+    is_as_fitted = (
+        topics.our_group_names and len(numbers) > 1 and kept >= MUCH_THE_SAME * max(fitted, topics.size(bases))
+    )
+    return (is_as_fitted and topics.our_group_names[group]) or joined_name([names[number] for number in numbers])
+
+
 def list_groups(topics: Topics) -> list[Group]:
     """Name the groups as they stand. One whose topics have all been dropped or merged away is left out.
 
@@ -41,7 +53,7 @@ def list_groups(topics: Topics) -> list[Group]:
         topics: The model's.
 
     Returns:
-        The groups, in order of number. Unless the user has named one, it is named after its largest topics.
+        The groups, in order of number. One with no name of its own is named after its largest topics.
     """
     names = dict(zip(topics.by_number, topics.names, strict=True))
     members: dict[int, list[int]] = {}
@@ -49,7 +61,7 @@ def list_groups(topics: Topics) -> list[Group]:
         if (group := topics.group(number)) is not None:
             members.setdefault(group, []).append(number)
     return [
-        Group(group, topics.group_names.get(group) or joined_name([names[number] for number in numbers]), numbers)
+        Group(group, topics.group_names.get(group) or _our_name(topics, group, numbers, names), numbers)
         for group, numbers in sorted(members.items())
     ]
 

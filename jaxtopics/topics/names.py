@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from jaxtopics.corpus.tokens import JOINER
+from jaxtopics.corpus.words import JOINER
 
 NAME_WORDS = 3  # one or two seldom say what a topic is about
 NAMED_PARTS, BETWEEN_NAMES = 3, " / "  # more would not fit a table

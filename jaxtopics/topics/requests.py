@@ -9,7 +9,7 @@ from numbers import Integral
 from typing import Any
 
 from jaxtopics.corpus.private import has_control
-from jaxtopics.corpus.tokens import normalize
+from jaxtopics.corpus.words import normalize
 from jaxtopics.errors import require
 from jaxtopics.topics.groups import list_groups
 from jaxtopics.topics.topics import Topics
@@ -46,7 +46,9 @@ def _is_new_name(cells: Mapping[int, str], topics: Topics) -> bool:
     """A table that was saved before a rename still has our name, which must not replace the user's."""
     current = dict(zip(topics.by_number, topics.names, strict=True))
     changed = [number for number, cell in cells.items() if cell.split() != current[number].split()]
-    return bool(changed) and all(cells[number] != topics.by_number[number].description.name for number in changed)
+    return bool(changed) and not any(
+        cells[number] in (topics.our_name(number), topics.by_number[number].description.name) for number in changed
+    )
 
 
 @dataclass(frozen=True)

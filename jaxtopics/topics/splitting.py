@@ -10,7 +10,8 @@ from scipy import sparse
 from jaxtopics import cores, ntm
 from jaxtopics.corpus.boilerplate import without_boilerplate
 from jaxtopics.corpus.salience import salience
-from jaxtopics.corpus.tokens import count_words, normalize
+from jaxtopics.corpus.tokens import count_words
+from jaxtopics.corpus.words import normalize
 from jaxtopics.ensemble import topic_stability
 from jaxtopics.errors import require
 from jaxtopics.features.documents import Documents
@@ -141,6 +142,7 @@ def split_base(topics: Topics, number: int, featurizer: Featurizer, inferred: In
             stability=float(stability[side]),
             centre=centres[side],
             cohesion=float(cohesion[side]),
+            separation=whole.separation,
             together=float(together[side]),
         )
         for side in (0, 1)

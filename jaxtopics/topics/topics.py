@@ -33,7 +33,8 @@ class Description:
     npmi: float
     stability: float
     centre: Float[np.ndarray, " dimensions"] | None = None  # where it lies among the others, for `reduce`
-    cohesion: float = np.nan  # these two are for its verdict: see `verdicts.py`
+    cohesion: float = np.nan  # these three are for its verdict: see `verdicts.py`
+    separation: float = np.nan
     together: float = np.nan
 
 
@@ -42,6 +43,13 @@ class Topic(NamedTuple):
 
     bases: tuple[int, ...]  # its base topics, the largest first
     description: Description
+
+
+class Caption(NamedTuple):
+    """What a namer, such as a language model, has said of a topic."""
+
+    name: str
+    sentence: str
 
 
 class Split(NamedTuple):
@@ -100,9 +108,11 @@ class Topics:
     pairs: WordPairs | None = None  # to score a merged topic with no text at hand
     splits: list[Split] = field(default_factory=list)
     user_names: dict[frozenset[int], str] = field(default_factory=dict)  # by the base topics that were so named
+    captions: dict[frozenset[int], Caption] = field(default_factory=dict)  # each holds for just those base topics
     reach: Reach | None = None  # None if no text is too far from the topics to have one
     num_far: int = 0  # how many of the fitted texts were
     group_of: list[int] = field(default_factory=list)  # each of the fit's topics' group, if it made groups
+    our_group_names: list[str] = field(default_factory=list)  # for the groups as fitted; blank where none was found
     group_names: dict[int, str] = field(default_factory=dict)  # the user's, by number
 
     @classmethod
@@ -130,7 +140,13 @@ class Topics:
             The fit's topics.
         """
         unedited = Topics.unedited(self.consensus, descriptions or self.fitted, self.pairs)
-        return replace(unedited, reach=self.reach, num_far=self.num_far, group_of=self.group_of)
+        return replace(
+            unedited,
+            reach=self.reach,
+            num_far=self.num_far,
+            group_of=self.group_of,
+            our_group_names=self.our_group_names,
+        )
 
     @property
     def fitted(self) -> list[Description]:
@@ -150,7 +166,7 @@ class Topics:
     @property
     def names(self) -> list[str]:
         """Each topic's name: the user's, or else ours."""
-        return [self.user_name(number) or topic.description.name for number, topic in self.by_number.items()]
+        return [self.user_name(number) or self.our_name(number) for number in self.by_number]
 
     @property
     def word_scores(self) -> Float[np.ndarray, "topics words"]:
@@ -170,7 +186,7 @@ class Topics:
     @property
     def is_edited(self) -> bool:
         """Whether a reset would lose anything."""
-        return self.is_regrouped or bool(self.user_names or self.group_names)
+        return self.is_regrouped or bool(self.user_names or self.captions or self.group_names)
 
     def size(self, bases: Iterable[int]) -> int:
         """Count documents.
@@ -236,6 +252,29 @@ class Topics:
             if halves <= wholes:
                 wholes = wholes - halves | {split.base}
         return self.largest_first(wholes)
+
+    def caption(self, bases: Iterable[int]) -> Caption | None:
+        """Look up what a namer has said.
+
+        Args:
+            bases: A topic's.
+
+        Returns:
+            Its name and sentence; or None if no namer has seen a topic of just these.
+        """
+        return self.captions.get(frozenset(bases))
+
+    def our_name(self, number: int) -> str:
+        """The name that a topic has unless the user has given it one.
+
+        Args:
+            number: The topic's.
+
+        Returns:
+            A namer's, or else the one that was found in its texts.
+        """
+        bases, description = self.by_number[number]
+        return (self.caption(bases) or description).name
 
     def user_name(self, number: int) -> str | None:
         """The name that the user gave a topic, or else its largest named part.

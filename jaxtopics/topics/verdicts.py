@@ -1,11 +1,11 @@
-"""Judge a topic by its documents: are they many, are they about one thing, and do they stay together?"""
+"""Judge a topic by its documents: are they many, are they about one thing of their own, and do they stay together?"""
 
 from typing import NamedTuple
 
 import numpy as np
 from jaxtyping import Float, Int
 
-from jaxtopics.features.documents import Documents
+from jaxtopics.features.documents import Documents, unit_rows
 from jaxtopics.features.featurizer import Featurizer
 from jaxtopics.topics.topics import Description, Topics
 
@@ -14,6 +14,7 @@ FEWEST = 10  # documents in a sound topic
 TOGETHER = 0.85  # of them, that other seeds keep in one topic
 OF_USUAL = 0.85  # its least cohesion, as a share of the fit's median
 COHESION_BOUNDS = 0.15, 0.65  # on that least: all of a fit's topics may be loose, or all tight
+APART, WELL_APART = 0.8, 0.35  # its least separation, as a share of the fit's median; and one that is always enough
 SAMPLE = 2000  # rows of a topic, and of the rest, that cohesion is measured on
 
 
@@ -55,6 +56,28 @@ def cohesions(
     return np.sqrt(scores.clip(0, 1))
 
 
+def separations(documents: Documents, labels: Int[np.ndarray, " rows"], topics: int) -> Float[np.ndarray, " topics"]:
+    """Measure how much nearer each topic's documents lie to its centre than to any other's.
+
+    Args:
+        documents: The corpus.
+        labels: [rows]. Each row's topic; any other value for none.
+        topics: How many there are.
+
+    Returns:
+        [topics]. The mean silhouette, by cosine distances to centres. NaN for an empty topic, and for the only one.
+    """
+    members = [_thinned(np.flatnonzero(labels == topic)) for topic in range(topics)]
+    centres = unit_rows(np.array([documents.unit_features(rows).sum(axis=0) for rows in members]))
+    scores = np.full(topics, np.nan)
+    for topic, rows in enumerate(members):
+        if len(rows) and topics > 1:
+            distances = 1 - documents.unit_features(rows) @ centres.T
+            nearest_other = np.delete(distances, topic, axis=1).min(axis=1)
+            scores[topic] = np.mean(1 - distances[:, topic] / nearest_other.clip(1e-6))
+    return scores
+
+
 def togetherness(
     labels: Int[np.ndarray, " documents"], versions: Int[np.ndarray, "versions documents"], topics: int
 ) -> Float[np.ndarray, " topics"]:
@@ -77,7 +100,7 @@ def togetherness(
     return shares
 
 
-def _verdict(topic: Description, least_cohesion: float) -> Verdict:
+def _verdict(topic: Description, least_cohesion: float, least_separation: float) -> Verdict:
     if np.isnan(topic.cohesion):
         return Verdict("", "")
     size, faults = topic.documents, []
@@ -86,6 +109,8 @@ def _verdict(topic: Description, least_cohesion: float) -> Verdict:
         faults.append(f"It has only {size} document{'s' * (size > 1)}." if size else "It has no documents.")
     if size > 1 and topic.cohesion < least_cohesion:
         faults.append("Its documents seem to be about several things.")
+    if size > 1 and topic.separation < least_separation:
+        faults.append("Many of its documents would fit another topic nearly as well.")
     if topic.together < TOGETHER:
         faults.append(f"Repeat runs keep only {kept} of its documents together.")
     if faults:
@@ -105,4 +130,6 @@ def judge(topics: Topics) -> list[Verdict]:
     """
     usual = np.median([topic.cohesion for topic in topics.fitted])
     least_cohesion = float(np.clip(OF_USUAL * usual, *COHESION_BOUNDS))
-    return [_verdict(topic, least_cohesion) for topic in topics.descriptions]
+    measured = [topic.separation for topic in topics.fitted if not np.isnan(topic.separation)]
+    least_separation = min(APART * float(np.median(measured or [0])), WELL_APART)
+    return [_verdict(topic, least_cohesion, least_separation) for topic in topics.descriptions]

@@ -57,15 +57,17 @@ def score_words(
         labels: [documents]. Each one's topic.
         topics: How many there are.
         refine: Applies the penalty, as `refine_words` does. A topic of one-word answers is left without it.
-        tie_break: [topics, words]. Orders the words that a topic's documents lack.
+        tie_break: [topics, words]. Orders the words of a topic whose documents have none.
 
     Returns:
-        [topics, words]. The higher, the better; `NEVER_SHOWN` for a stray word among one-word answers.
+        [topics, words]. The higher, the better; `NEVER_SHOWN` for a word that none of the topic's documents has,
+        and for a stray one among one-word answers.
     """
     saliences = salience(present, labels, topics)
     scores = np.where(saliences > 0, np.log(saliences.clip(1e-30)), UNUSED + tie_break).astype(np.float32)
     hidden = _unsupported(present, labels, topics)
     scores = np.where(hidden.any(axis=1, keepdims=True), scores, refine(scores))
+    hidden |= (saliences == 0) & saliences.any(axis=1, keepdims=True)
     return np.where(hidden, np.float32(NEVER_SHOWN), scores)
 
 

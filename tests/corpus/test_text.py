@@ -11,8 +11,9 @@ from jaxtopics.corpus.boilerplate import without_boilerplate
 from jaxtopics.corpus.language import detect_languages
 from jaxtopics.corpus.phrases import join_phrases
 from jaxtopics.corpus.texts import as_texts
-from jaxtopics.corpus.tokens import count_words, split_text, tokenize
+from jaxtopics.corpus.tokens import count_words, tokenize
 from jaxtopics.corpus.vocabulary import build_vocabulary
+from jaxtopics.corpus.words import split_text
 from jaxtopics.io.readers.demo import demo_corpus
 from jaxtopics.settings import Settings
 from tests.planted import sentences

@@ -8,10 +8,9 @@ import numpy as np
 import pytest
 
 from experiments.benchmarks.keyphrases import f1
-from jaxtopics import InputError, Labeler
+from jaxtopics import InputError, Labeler, shipped
 from jaxtopics.titlepath import decompose, paper_ranking, rank_phrases
 from jaxtopics.titlepath import labeler as labeler_module
-from jaxtopics.titlepath.checkpoint import shipped
 from jaxtopics.titlepath.decompose import MAX_SPAN
 from jaxtopics.titlepath.phrases import noun_chunks, noun_phrases
 from jaxtopics.titlepath.words import split_words
@@ -170,7 +169,7 @@ def test_f1_stems_and_counts_each_phrase_once():
 
 
 def test_the_checkpoint_is_within_its_limit():
-    assert sum(file.stat().st_size for file in shipped().rglob("*")) < 25e6
+    assert sum(file.stat().st_size for file in shipped.LABELER.rglob("*")) < 25e6
 
 
 @pytest.mark.parametrize(

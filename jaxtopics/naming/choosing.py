@@ -1,0 +1,135 @@
+"""Give a fit's topics and groups names that are true of most of their documents, and unlike one another."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from jaxtopics import cores
+from jaxtopics.corpus.language import ENGLISH
+from jaxtopics.corpus.private import is_safe_to_quote
+from jaxtopics.features.featurizer import Featurizer
+from jaxtopics.features.learning import Learned
+from jaxtopics.naming.candidates import Candidate
+from jaxtopics.naming.sample import Sample
+from jaxtopics.naming.spelling import capitalised
+from jaxtopics.naming.subjects import OF_TOPIC, Subject, group_subjects, topic_subjects
+from jaxtopics.titlepath import Labeler
+from jaxtopics.topics.assignment import Inferred
+from jaxtopics.topics.topics import Topics
+
+FINALISTS = 12  # candidates that may be a whole name
+CLOSE = 0.05  # in merit. A phrase so close to the best may take its place, if it describes most and that does not
+PARTS, PART_WORDS = 3, 2  # of a name that must list several things
+GAIN = 0.5  # the merit of describing all the documents that a name's earlier parts do not
+MIN_GAIN = 0.08  # of the documents, that a part must add
+FEW = 0.15  # of the documents. A name that is true of fewer is no name, even with "and more"
+SAME_MEANING = 0.9  # the cosine of two names
+
+
+def naming_labeler(featurizer: Featurizer) -> Labeler | None:
+    """Load the span model, if it is to put phrases forward.
+
+    Args:
+        featurizer: Has the settings and the corpus's languages.
+
+    Returns:
+        The labeler; or None unless the text is English and its topics are named by phrases.
+    """
+    is_wanted = featurizer.settings.topic_names == "phrases" and featurizer.vocabulary.languages == [ENGLISH]
+    return Labeler.load() if is_wanted else None
+
+
+class _Chooser:
+    """Hands out names, and remembers which are taken."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.phrases: list[int] = []  # that are whole names
+        self.meanings: set[frozenset[str]] = set()  # the stems of every name
+
+    def _is_free(self, candidate: Candidate) -> bool:
+        if self.sample.stems(candidate.phrase) in self.meanings:
+            return False
+        if not (self.sample.has_encoder and self.phrases):
+            return True
+        return bool(
+            np.max(self.sample.vectors(self.phrases) @ self.sample.vectors([candidate.phrase]).T) < SAME_MEANING
+        )
+
+    def _listed(self, subject: Subject) -> tuple[list[Candidate], float]:
+        """A few short phrases that between them are true of as much as can be, and that share."""
+        stems = self.sample.stems
+        options = [
+            (option, subject.true_of(option))
+            for option in subject.candidates
+            if len(self.sample.phrases.words[option.phrase]) <= PART_WORDS and option.evidence.ends_in_noun >= 0.5
+        ]
+        parts: list[Candidate] = []
+        covered = np.zeros(np.count_nonzero(subject.inside), bool)
+        while len(parts) < PARTS and (len(parts) < 2 or covered.mean() < subject.enough):
+            gains = [np.mean(true_of & ~covered) for _, true_of in options]
+            worth = {
+                place: options[place][0].merit + GAIN * gain for place, gain in enumerate(gains) if gain >= MIN_GAIN
+            }
+            if not worth:
+                break
+            part, true_of = options[max(worth, key=worth.__getitem__)]
+            parts.append(part)
+            covered |= true_of
+            options = [option for option in options if stems(option[0].phrase).isdisjoint(stems(part.phrase))]
+        return parts, float(covered.mean())
+
+    def _parts(self, subject: Subject) -> tuple[list[Candidate], float]:
+        """One phrase if it will do, and otherwise a list; and the share of the documents that it is true of."""
+        free = list(filter(self._is_free, subject.candidates[:FINALISTS]))
+        close = [candidate for candidate in free if candidate.merit >= free[0].merit - CLOSE]
+        shares = [float(subject.true_of(candidate).mean()) for candidate in close]
+        for candidate, share in zip(close, shares, strict=True):
+            if share >= subject.enough:
+                return [candidate], share
+        parts, share = self._listed(subject)
+        return (parts, share) if len(parts) > 1 or not close else (close[:1], shares[0])
+
+    def _name(self, subject: Subject) -> str:
+        """Blank if no name is fit."""
+        parts, share = self._parts(subject)
+        meaning = frozenset().union(*(self.sample.stems(part.phrase) for part in parts))
+        spelled = [self.sample.spelled(part.phrase, subject.inside) for part in parts]
+        if share < FEW or meaning in self.meanings or not all(map(is_safe_to_quote, spelled)):
+            return ""
+        self.meanings.add(meaning)
+        self.phrases += [parts[0].phrase] if len(parts) == 1 else []
+        is_english = self.sample.languages == [ENGLISH]
+        *firsts, last = spelled if share >= OF_TOPIC else [*spelled, "more" if is_english else "…"]
+        name = (" and " if is_english else ", ").join([", ".join(firsts), last]) if firsts else last
+        return capitalised(name, self.sample.languages)
+
+    def names(self, subjects: dict[int, Subject]) -> dict[int, str]:
+        """The one with the better claim to a phrase chooses first."""
+        claims = {number: subject.candidates[0].merit for number, subject in subjects.items() if subject.candidates}
+        return {number: self._name(subjects[number]) for number in sorted(claims, key=lambda number: -claims[number])}
+
+
+def name_topics(topics: Topics, inferred: Inferred, learned: Learned, labeler: Labeler | None) -> Topics:
+    """Name a fit's topics and groups by phrases from their texts.
+
+    Args:
+        topics: Not yet edited.
+        inferred: The fitted texts.
+        learned: Has those less their boilerplate, and the encoder.
+        labeler: From `naming_labeler`.
+
+    Returns:
+        The same topics. One for which no phrase is fit keeps its first words as its name.
+    """
+    if learned.featurizer.settings.topic_names != "phrases":
+        return topics
+    sample = Sample(learned, inferred.labels, labeler)
+    chooser, subjects = _Chooser(sample), topic_subjects(sample)
+    with cores.serial_blas():
+        names = chooser.names({number: subject for number, subject in subjects.items() if topics.fitted[number].words})
+        groups = len(set(topics.group_of))
+        gathers = 0 < groups < len(topics.fitted)
+        group_names = chooser.names(group_subjects(sample, topics.group_of, subjects)) if gathers else {}
+    named = [replace(topic, name=names.get(number) or topic.name) for number, topic in enumerate(topics.fitted)]
+    return replace(topics.reset(named), our_group_names=[group_names.get(group, "") for group in range(groups)])
