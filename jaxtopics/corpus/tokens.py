@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 from jaxtyping import Bool, Int
@@ -139,6 +139,17 @@ class Tokens:
         """
         taken = sparse.csr_array((self.joins, self.ids, self.pointers), (len(self), len(self.words)))[documents]
         return Tokens(self.words, taken.indices.astype(np.int32), taken.indptr.astype(np.int64), taken.data)
+
+    def repeated(self) -> "Tokens":
+        """Drop the words that only one document has, which in a sample are most of them.
+
+        Returns:
+            The same documents, under new word numbers.
+        """
+        is_repeated = count_words(self).sign().sum(axis=0) > 1
+        kept = self.keep(is_repeated[self.ids])
+        numbers = (np.cumsum(is_repeated) - 1).astype(np.int32)
+        return Tokens(list(compress(self.words, is_repeated)), numbers[kept.ids], kept.pointers, kept.joins)
 
     def without(self, phrases: Sequence[str]) -> "Tokens":
         """Drop the words of some phrases, wherever they stand in a row.

@@ -31,32 +31,32 @@ class Evidence(NamedTuple):
     words: float = 0.0  # of content
     one_word: float = 0.0
     function_words: float = 0.0
+    negates: float = 0.0  # embeddings hardly notice a negation, though it turns praise into complaint
     ends_in_noun: float = 0.0
     lone_modifier: float = 0.0  # 1 for one word that is no noun
     ending: float = 0.0  # from `Sample.ending`
     plural: float = 0.0
-    proper: float = 0.0  # the share of its words that are proper nouns
     is_part: float = 0.0  # near 1 if it is nearly always part of one longer phrase
     formula: float = 0.0  # the share of other documents that have a word of it that is not distinctive
 
 
-# The weights were chosen on clinc's development queries, and by reading the names of other corpora.
-_FORM = Evidence(
-    quoted=0.015,
+# The weights were chosen on development sets, and by reading names: see docs/measurements.md.
+_EITHER = Evidence(
+    coverage=0.08,
+    quoted=0.02,
     in_titles=0.03,
+    one_word=-0.03,
     function_words=-0.02,
+    negates=0.05,
     ends_in_noun=0.06,
     lone_modifier=-0.1,
     ending=-0.01,
     plural=0.02,
-    proper=-0.03,
     is_part=-0.1,
     formula=-0.2,
 )
-BY_MEANING = _FORM._replace(
-    likeness=1, rival_likeness=-0.2, general_likeness=-0.2, coverage=0.06, words=-0.015, one_word=-0.02
-)
-BY_COUNTS = _FORM._replace(coverage=0.06, precision=0.05, words=0.03, one_word=-0.02)
+BY_MEANING = _EITHER._replace(likeness=1, rival_likeness=-0.1, general_likeness=-0.1, words=-0.01)
+BY_COUNTS = _EITHER._replace(precision=0.06, words=0.03)
 
 
 class Candidate(NamedTuple):
@@ -86,7 +86,7 @@ def _counted(sample: Sample, inside: Bool[np.ndarray, " documents"]) -> list[Can
     candidates, size = [], int(inside.sum())
     for phrase, quoted, in_titles in _shortlist(sample, inside):
         words, paths = sample.phrases.words[phrase], sample.paths
-        has_stems = np.array([sample.has_stem(stem) for stem in sample.stems(phrase)])
+        has_stems = sample.has_stems(phrase)
         has_words = np.logical_and.reduce(has_stems)
         within = np.count_nonzero(has_stems & inside, axis=1) / size
         outside = np.count_nonzero(has_stems & ~inside, axis=1) / max(1, len(inside) - size)
@@ -100,11 +100,11 @@ def _counted(sample: Sample, inside: Bool[np.ndarray, " documents"]) -> list[Can
             words=len(has_stems),
             one_word=len(words) == 1,
             function_words=len(words) - len(has_stems),
+            negates=not sample.negations.isdisjoint(words),
             ends_in_noun=is_noun,
             lone_modifier=(len(words) == 1) * (1 - is_noun),
             ending=sample.ending(phrase),
             plural=paths.share(words[-1], ["NNS"]),
-            proper=sum(paths.share(word, ["NNP"]) for word in words) / len(words),
             is_part=sample.phrases.is_part[phrase] ** 2,
             formula=outside.max(where=within < DISTINCTIVE * outside, initial=0),
         )

@@ -36,9 +36,15 @@ def _is_edge(sign: str, word: str, languages: list[str]) -> bool:
     return not (UNSPACED.match(word) and is_function)
 
 
+def _is_listed(tokens: Tokens, part: str, languages: list[str]) -> Bool[np.ndarray, " tokens"]:
+    return tokens.among_words(listed("names")[part] if ENGLISH in languages else ())[tokens.ids]
+
+
 def _edges(tokens: Tokens, roles: Roles, languages: list[str]) -> tuple[Bool[np.ndarray, " tokens"], ...]:
     """Where a phrase may begin, and where it may end. It never parts a negation from its word."""
-    is_particle = tokens.among_words(listed("names")["particles"] if ENGLISH in languages else ())[tokens.ids]
+    is_particle = _is_listed(tokens, "particles", languages) | (
+        _is_listed(tokens, "last_particles", languages) & ~tokens.joins
+    )
     begins = (roles.is_content & ~np.roll(roles.negates_next, 1)) | roles.negates_next
     ends = (roles.is_content & ~np.roll(roles.negates_last, -1)) | roles.negates_last | roles.is_label
     ends |= is_particle & np.roll(roles.is_content, 1)
@@ -67,10 +73,10 @@ def find_phrases(tokens: Tokens, languages: list[str]) -> Phrases:
     """
     tokens = tokens.keep(np.arange(len(tokens.ids)) - tokens.pointers[tokens.documents] < READ)
     roles = Roles(tokens, languages)
-    is_article = tokens.among_words(listed("names")["articles"] if ENGLISH in languages else ())[tokens.ids]
+    is_article = _is_listed(tokens, "articles", languages)
     kept = ~(is_article & roles.is_function & tokens.joins)
     begins, ends, is_content = (mask[kept] for mask in (*_edges(tokens, roles, languages), roles.is_content))
-    is_link = tokens.among_words(listed("names")["links"])[tokens.ids] | roles.is_negation
+    is_link = _is_listed(tokens, "links", languages) | roles.is_negation
     may_be_inside = (is_link | ~roles.is_function | (languages[0] != ENGLISH))[kept]
     ids, joins, documents = tokens.ids[kept], tokens.joins[kept], tokens.documents[kept]
     word_after = np.where(joins & np.roll(is_content, -1), np.roll(ids, -1), -1)

@@ -7,23 +7,29 @@ import numpy as np
 from jaxtyping import Bool, Float, Int
 from scipy import sparse
 
+from jaxtopics.corpus.function_words import listed
 from jaxtopics.corpus.language import ENGLISH, function_words, stemmer
 from jaxtopics.corpus.repeats import independent_rows
 from jaxtopics.corpus.tokens import count_words
-from jaxtopics.corpus.words import ACRONYM, as_term
+from jaxtopics.corpus.words import ACRONYM, JOINER, as_term
 from jaxtopics.features.documents import unit_rows
 from jaxtopics.features.encoder import embed
 from jaxtopics.features.learning import Learned
 from jaxtopics.naming.phrases import find_phrases
 from jaxtopics.naming.spelling import plain, spell
-from jaxtopics.naming.title_paths import nouns_by_capitals, read_title_paths
+from jaxtopics.naming.title_paths import TitlePaths, nouns_by_capitals, read_title_paths
 from jaxtopics.titlepath import Labeler
 
 DOCUMENTS, FEWEST, MOST = 4000, 40, 300  # in all, and for each topic: enough to tell a share to a few points
-LABELLED, FEWEST_LABELLED, MOST_LABELLED = 300, 2, 12  # of those, for the span model, which takes a second over them
+LABELLED, FEWEST_LABELLED, MOST_LABELLED = 200, 1, 10  # of those, for the span model, which takes a second over them
 BUNDLED = 8  # short texts of one topic that may share a window of the span model
 GERMAN = "de"
 SPELLED = 50  # texts that a phrase's spelling is taken from
+
+
+def _rows(table: sparse.csc_array, column: int) -> Int[np.ndarray, " entries"]:
+    """SciPy's own indexing takes a hundred times as long."""
+    return table.indices[table.indptr[column] : table.indptr[column + 1]]
 
 
 class Sample:
@@ -54,40 +60,33 @@ class Sample:
         self.directions = self._featurizer.directions(learned.documents, rows)
         self.has_encoder = self._featurizer.encoder is not None
 
-        tokens = learned.content.take(rows)
+        tokens = learned.content.take(rows).repeated()
         languages = [*self.languages, *self._featurizer.vocabulary.rare_languages]
         stopped = [as_term(word) for word in self._featurizer.settings.stop_words]
         self.phrases = find_phrases(tokens.without(stopped), languages)
-        self.uses = self.phrases.present.sum(axis=0)
-        self._function_words = frozenset().union(*map(function_words, self.languages))
+        self.uses, self._has_phrase = self.phrases.present.sum(axis=0), self.phrases.present.tocsc()
+        self.negations = frozenset().union(*(listed("negations").get(code, ()) for code in self.languages))
+        self._function_words = frozenset().union(*map(function_words, self.languages)) - self.negations
         self._stem = cache(stemmer(self.languages))
-        used = np.bincount(tokens.ids, minlength=len(tokens.words)) > 0
-        self._stemmed = tokens.respelled(
-            [
-                self._stem(word.removesuffix(ACRONYM)) if is_used else ""
-                for word, is_used in zip(tokens.words, used, strict=True)
-            ]
-        )
+        tokens = tokens.fused(np.flatnonzero(tokens.among_words(self.negations)[tokens.ids] & tokens.joins), 2)
+        self._stemmed = tokens.respelled([self._stem(word.removesuffix(ACRONYM)) for word in tokens.words])
         self._has_stem = count_words(self._stemmed).sign().tocsc()
         self._vectors: dict[int, np.ndarray] = {}
 
-        readings = np.clip(LABELLED // len(topics), FEWEST_LABELLED, MOST_LABELLED)
-        bundles = [
-            own[first::readings][:BUNDLED]
-            for own in map(np.flatnonzero, self.labels == topics[:, None])
-            for first in range(min(readings, len(own)))
-        ]
-        if labeler:
-            self.paths = read_title_paths(
-                labeler, ["\n\n".join(self._texts[document] for document in bundle) for bundle in bundles]
-            )
-        else:
-            self.paths = nouns_by_capitals(self._texts if self.languages[0] == GERMAN else [])
-        numbers = {words: phrase for phrase, words in enumerate(self.phrases.words)}
-        self.votes = sparse.lil_array(self.phrases.present.shape)
-        for (document, *_), near in zip(bundles, self.paths.phrases, strict=False):
-            self.votes[document, [numbers[words] for words in near if words in numbers]] = 1
-        self.votes = self.votes.tocsr()
+        self.paths, self.votes = self._read(labeler)
+
+    def _read(self, labeler: Labeler | None) -> tuple[TitlePaths, sparse.csr_array]:
+        votes = sparse.lil_array(self.phrases.present.shape)
+        if labeler is None:
+            return nouns_by_capitals(self._texts if self.languages[0] == GERMAN else []), votes.tocsr()
+        by_topic = [np.flatnonzero(self.labels == topic) for topic in np.unique(self.labels)]
+        each = np.clip(LABELLED // len(by_topic), FEWEST_LABELLED, MOST_LABELLED)
+        bundles = [own[first::each][:BUNDLED] for own in by_topic for first in range(min(each, len(own)))]
+        texts = ["\n\n".join(self._texts[document] for document in bundle) for bundle in bundles]
+        paths, numbers = read_title_paths(labeler, texts), {words: at for at, words in enumerate(self.phrases.words)}
+        for bundle, near in zip(bundles, paths.phrases, strict=True):
+            votes[bundle[0], [numbers[words] for words in near if words in numbers]] = 1
+        return paths, votes.tocsr()
 
     def stems(self, phrase: int) -> frozenset[str]:
         """What a phrase says, whatever its order and endings.
@@ -96,12 +95,12 @@ class Sample:
             phrase: Its number.
 
         Returns:
-            The stems of its words of content, and any negation.
+            The stems of its words of content. A negated word is another word, such as not_clean.
         """
-        words = self.phrases.words[phrase]
-        return frozenset(self._stem(word) for word in words if word not in self._function_words) or frozenset(
-            map(self._stem, words)
-        )
+        terms: list[str] = []
+        for word in self.phrases.words[phrase]:
+            terms.append(terms.pop() + JOINER + word if terms and terms[-1] in self.negations else word)
+        return frozenset(map(self._stem, [term for term in terms if term not in self._function_words] or terms))
 
     def ending(self, phrase: int) -> int:
         """Measure how inflected a phrase is, in a language where that makes a poor name: "Städten" for "Stadt".
@@ -115,17 +114,21 @@ class Sample:
         last = self.phrases.words[phrase][-1]
         return 0 if self.languages[0] == ENGLISH else len(last) - len(self._stem(last))
 
-    def has_stem(self, stem: str) -> Bool[np.ndarray, " documents"]:
-        """Find a word in any of its forms.
+    def has_stems(self, phrase: int) -> Bool[np.ndarray, "stems documents"]:
+        """Find a phrase's words, in any of their forms.
 
         Args:
-            stem: From `stems`.
+            phrase: Its number.
 
         Returns:
-            [documents]. True for those that have it.
+            [stems, documents]. For each of its `stems`, the documents that have it.
         """
-        column, has = self._stemmed.index[stem], np.zeros(len(self.labels), bool)
-        has[self._has_stem.indices[self._has_stem.indptr[column] : self._has_stem.indptr[column + 1]]] = True
+        stems = self.stems(phrase)
+        has = np.zeros((len(stems), len(self.labels)), bool)
+        has[:, _rows(self._has_phrase, phrase)] = True
+        for place, stem in enumerate(stems):
+            if stem in self._stemmed.index:
+                has[place, _rows(self._has_stem, self._stemmed.index[stem])] = True
         return has
 
     def vectors(self, phrases: Sequence[int]) -> Float[np.ndarray, "phrases width"]:
@@ -176,5 +179,5 @@ class Sample:
         Returns:
             The phrase, with its capitals and marks.
         """
-        having = np.flatnonzero(inside & (self.phrases.present[:, [phrase]].toarray()[:, 0] > 0))
-        return spell(self.phrases.words[phrase], [self._texts[document] for document in having[:SPELLED]])
+        having = _rows(self._has_phrase, phrase)
+        return spell(self.phrases.words[phrase], [self._texts[row] for row in having[inside[having]][:SPELLED]])

@@ -37,16 +37,19 @@ def plain(words: Sequence[str]) -> str:
     return text
 
 
+def _any_of(words: Iterable[str]) -> str:
+    return "|".join(map(regex.escape, sorted(words)))
+
+
 def _pattern(words: Sequence[str]) -> regex.Pattern[str]:
-    """Finds the phrase in a text, with a group for each word. What its tokens skip may stand between those."""
-    source = r"(?<!\w)"
-    for place, word in enumerate(words):
-        letters = _MARK.join(map(regex.escape, word.replace("-", "")))
-        source += f"({_NOT})" if word == NOT else f"({letters}{_ENDING})"
-        if place + 1 < len(words):
-            skipped = "|".join(sorted(listed("names")["articles"] | fillers_after().get(word, frozenset())))
-            source += rf"[\s/-]+(?:(?:{skipped})\s+)*(?:\w{{1,3}}['’])??"
-    return regex.compile(source + r"(?!\w)", regex.IGNORECASE | regex.FULLCASE)
+    """Finds the phrase in a text, with a group for each word. A negation's has its fillers, as in "no hay"."""
+    groups = []
+    for word in words:
+        letters = _NOT if word == NOT else _MARK.join(map(regex.escape, word.replace("-", ""))) + _ENDING
+        fillers = rf"(?:\s+(?:{_any_of(fillers_after()[word])}))*" if word in fillers_after() else ""
+        groups.append(f"((?:{letters}){fillers})")
+    skipped = rf"[\s/-]+(?:(?:{_any_of(listed('names')['articles'])})\s+)*(?:\w{{1,3}}['’])??"
+    return regex.compile(rf"(?<!\w){skipped.join(groups)}(?!\w)", regex.IGNORECASE | regex.FULLCASE)
 
 
 def _usual(forms: Sequence[str]) -> str:
@@ -74,9 +77,10 @@ def spell(words: Sequence[str], texts: Iterable[str]) -> str:
     if not uses:
         return plain(words)
     first, *rest = (_usual([use[place + 1] for use in uses]) for place in range(len(words)))
-    if first.istitle():  # which it would be at the start of a sentence anyway
+    if first != first.lower() and first[1:] == first[1:].lower():  # any word is so at the start of a sentence
         inside = [use[1] for use in uses if _IN_SENTENCE.match(use.string, use.start())]
-        first = _usual(inside) if inside else first if any(map(str.istitle, rest)) else words[0]
+        is_proper = any(map(str.istitle, rest)) or first[0] == "İ"
+        first = _usual(inside) if inside else first if is_proper else first.lower()
     return " ".join([first, *rest])
 
 
