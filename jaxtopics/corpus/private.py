@@ -1,6 +1,7 @@
 """Addresses, identifiers and terminal escapes: what is in a text, but must be in no topic's words or name."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 
 import regex
@@ -42,10 +43,14 @@ _DIGIT = re.compile(r"\d")
 _CONTROL = regex.compile(r"[\p{Cc}\p{Bidi_Control}--[\u200e\u200f\u061c]]", regex.V1)
 
 
-def _cleaned(suspect: re.Match[str], mask: str = " . ") -> str:
+def _without_addresses(suspect: re.Match[str], mask: str | Callable[[regex.Match[str]], str]) -> str:
     text = suspect[0]
     text = _LINK.sub(mask, text) if "." in text or "://" in text else text
-    text = _EMAIL.sub(mask, text) if "@" in text else text
+    return _EMAIL.sub(mask, text) if "@" in text else text
+
+
+def _cleaned(suspect: re.Match[str], mask: str = " . ") -> str:
+    text = _without_addresses(suspect, mask)
     return _IDENTIFIER.sub(mask, text) if len(text) >= IDENTIFIER_DIGITS else text
 
 
@@ -71,6 +76,31 @@ def without_private(text: str) -> str:
         The text, with a full stop in place of each address and identifier, so that no phrase forms across one.
     """
     return _SUSPECT.sub(_cleaned, without_escapes(text))
+
+
+def blank_lines(match: re.Match[str] | regex.Match[str]) -> str:
+    """Stand in for a part of a text, so that all else keeps its offsets and no phrase forms across it.
+
+    Args:
+        match: The part.
+
+    Returns:
+        A line break for each of its characters.
+    """
+    return "\n" * len(match[0])
+
+
+def blank_addresses(text: str) -> str:
+    """Hide links, email addresses and handles, and move nothing else.
+
+    Args:
+        text: As it was written.
+
+    Returns:
+        A text of the same length, with `blank_lines` in their place.
+    """
+    text = _SUSPECT.sub(partial(_without_addresses, mask=blank_lines), text)
+    return HANDLE.sub(blank_lines, text) if "@" in text else text
 
 
 def masked(text: str) -> str:

@@ -23,7 +23,7 @@ from jaxtopics.titlepath.checkpoint import load_checkpoint
 from jaxtopics.titlepath.network import SpanModel
 from jaxtopics.titlepath.paper_ranking import rank_as_paper
 from jaxtopics.titlepath.path import TitlePath
-from jaxtopics.titlepath.phrases import Phrase, chunker, find_candidates, noun_chunks, noun_phrases, tails
+from jaxtopics.titlepath.phrases import Candidates, Phrase, chunker, find_candidates, noun_phrases
 from jaxtopics.titlepath.ranking import rank
 from jaxtopics.titlepath.tags import nltk_tagger, nltk_tags
 from jaxtopics.titlepath.windows import WIDTH, Window, WindowCutter
@@ -71,11 +71,10 @@ def rank_phrases(
     """
     Labeling(top_n, ranking, tagger)  # checks the values
     tags = nltk_tags(path.words) if tagger == "nltk" else path.tags
-    chunks = [] if find else noun_chunks(path.words, tags)
-    spans = find(path.words) if find else noun_phrases(path.words, tags, chunks)
+    candidates = Candidates(find(path.words), []) if find else noun_phrases(path.words, tags)
     if ranking == "paper":
-        return rank_as_paper(path, spans, tags)[:top_n]
-    return rank(path, spans, tails(chunks), tags, top_n)
+        return rank_as_paper(path, candidates.whole, tags)[:top_n]
+    return rank(path, candidates, tags, top_n)
 
 
 class Labeler:

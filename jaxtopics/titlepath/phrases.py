@@ -3,34 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
+from jaxtopics.titlepath.members import NEGATION, OUTSIDE, PARTICIPLES, Members, find_members
 from jaxtopics.titlepath.words import Words, split_words
 
 MAX_WORDS = 5  # of a phrase; a longer chunk is a candidate only through its parts
-MAX_LETTERS = 40  # of a word; a longer string is taken for no word of the language
-PARTICIPLES = ("VBN", "VBG")
-CONTENT_TAGS = frozenset(["JJ", "NN", "NNS", "NNP", *PARTICIPLES])
-# Words that a tagger may call nouns or adjectives, though no topic holds them.
-FUNCTION_WORDS = frozenset(
-    """a an the this that these those such other others another same own many much more most few fewer less least
-    several some any all both each every first second third last next former latter whole one ones
-    i it he she we you they something anything nothing everything someone anyone everyone nobody anybody everybody
-    thing things lot way part due being been having doing done made going getting using used said yes no not ok
-    don't doesn't didn't isn't wasn't aren't can't won't etc e.g. i.e. vs mr mrs ms dr today tonight yesterday tomorrow
-    monday tuesday wednesday thursday friday saturday sunday""".split()
-)
-# Modifiers that say nothing of a topic. They are kept as nouns and in names.
-VAGUE = frozenset(
-    """new novel recent various different certain particular specific important main major key good better best
-    great big possible previous current existing proposed presented given based including following resulting
-    corresponding related simple efficient effective similar additional numerous typical common usual standard
-    appropriate latest likely overall entire original significant full only""".split()
-)
 
 
 class Phrase(NamedTuple):
-    """A topic of one document. `text` is `document[start:end]`."""
+    """A topic of one document. `text` is `document[start:end]`, with any word that a line break cut made whole."""
 
     text: str
     score: float
@@ -50,6 +33,13 @@ class Phrase(NamedTuple):
             The phrase, spelled as it is there.
         """
         return cls(words.spelled(span.start, span.stop), score, words.starts[span.start], words.ends[span.stop - 1])
+
+
+class Candidates(NamedTuple):
+    """The phrases to choose among, as ranges of a document's words."""
+
+    whole: list[range]
+    tails: list[range]  # endings of longer ones: "ovarian cancer" in "advanced ovarian cancer"
 
 
 def find_candidates(phrases: Sequence[str]) -> Callable[[Words], list[range]]:
@@ -80,10 +70,21 @@ def find_candidates(phrases: Sequence[str]) -> Callable[[Words], list[range]]:
 
 @cache
 def chunker() -> Any:
-    """NLTK's parser for noun phrases: any adjectives, participles and nouns, ending in a noun."""
+    """NLTK's parser for noun phrases: perhaps a negation, then any adjectives, participles and nouns, and a noun."""
     from nltk import RegexpParser
 
-    return RegexpParser("NP: {<JJ|VBN|VBG|NN.*>*<NN.*>}")
+    return RegexpParser(f"NP: {{<{NEGATION}>?<JJ|VBN|VBG|NN.*>*<NN.*>}}")
+
+
+def _chunks(words: Words, members: Members) -> list[range]:
+    tagged: list[tuple[int, str]] = []
+    for index, tag in enumerate(members.tags):
+        if words.opens[index] or index - 1 in members.closing:
+            tagged.append((index, OUTSIDE))
+        if tag != OUTSIDE or tagged[-1][1] != OUTSIDE:  # the parser is quicker with fewer words
+            tagged.append((index, tag))
+    trees = chunker().parse(tagged) if tagged else ()
+    return [range(tree[0][0], tree[-1][0] + 1) for tree in trees if not isinstance(tree, tuple)]
 
 
 def noun_chunks(words: Words, tags: Sequence[str]) -> list[range]:
@@ -96,66 +97,71 @@ def noun_chunks(words: Words, tags: Sequence[str]) -> list[range]:
     Returns:
         Ranges of words, which do not overlap, in the order of the text.
     """
-    tagged: list[tuple[int, str]] = []
-    for index, (form, tag) in enumerate(zip(words.forms, tags, strict=True)):
-        if words.opens[index]:
-            tagged.append((index, "X"))
-        if tag in CONTENT_TAGS and words.is_word[index] and len(form) <= MAX_LETTERS:
-            lower = form.lower()
-            in_name = form.istitle() and (
-                not words.opens[index] or "".join(words.forms[index + 1 : index + 2]).istitle()
-            )
-            empty = (lower in FUNCTION_WORDS and not (form.isupper() and len(form) > 1)) or (
-                lower in VAGUE and not tag.startswith("NN") and not in_name
-            )
-            tagged.append((index, "X" if empty else tag))
-        elif tagged[-1][1] != "X":
-            tagged.append((index, "X"))
-    trees = chunker().parse(tagged) if tagged else ()
-    return [range(tree[0][0], tree[-1][0] + 1) for tree in trees if not isinstance(tree, tuple)]
+    return _chunks(words, find_members(words, tags))
 
 
-def noun_phrases(words: Words, tags: Sequence[str], chunks: Sequence[range]) -> list[range]:
-    """Each chunk, and the phrases that a chunk hides or splits, in the order of the text.
+def _opening_name(chunk: range, tags: Sequence[str]) -> range:
+    return range(chunk.start, next((index for index in chunk if tags[index] != "NNP"), chunk.stop))
 
-    Those are a chunk less its opening participles, a name at either end of it ("director Tulsi Gabbard"),
-    and two names joined by "of".
+
+def _parts(chunk: range, tags: Sequence[str]) -> list[range]:
+    """A chunk; the same less its opening participles; and a name at either end of it."""
+    after_participles = next(index for index in chunk if tags[index] not in PARTICIPLES)
+    after_common = max((index + 1 for index in chunk if tags[index] != "NNP"), default=chunk.start)
+    parts = [chunk, range(after_participles, chunk.stop), range(after_common, chunk.stop)]
+    opening_name = _opening_name(chunk, tags)
+    return [*parts, opening_name] if len(opening_name) > 1 else parts
+
+
+def _tails(chunk: range, tags: Sequence[str]) -> list[range]:
+    """A chunk's endings of two words or more, but none that starts with half a name, as "Zealand farmers" does."""
+    ends_in_name = tags[chunk[-1]] == "NNP"
+    firsts = (first for first in chunk[1:-1] if ends_in_name or not tags[first - 1] == tags[first] == "NNP")
+    return [range(first, chunk.stop) for first in firsts]
+
+
+def _join_by_of(first: range, second: range, tags: Sequence[str]) -> tuple[list[range], list[range]]:
+    """The phrase that two chunks make with the "of" between them, if any, and the parts that then mislead alone."""
+    joined, name = range(first.start, second.stop), _opening_name(second, tags)
+    if name and _opening_name(first, tags) == first:  # Bank of England
+        return [range(first.start, name.stop)], [second] if name != second else []
+    is_denied = tags[first.start] == NEGATION and len(joined) <= MAX_WORDS  # no sign of lung cancer
+    if is_denied or len(first) == len(second) == 1:  # cost of living
+        return [joined], [part for part in (first, second) if _opening_name(part, tags) != part]
+    return [], []
+
+
+def noun_phrases(words: Words, tags: Sequence[str]) -> Candidates:
+    """Find each chunk, and the phrases that a chunk hides or splits.
+
+    Those are a chunk less its opening participles, a name at either end of it ("director Tulsi Gabbard"), and two
+    names or two nouns joined by "of". What a text denies is a candidate only with its negation.
 
     Args:
         words: The document.
         tags: One of TAGS for each of its words and marks.
-        chunks: From `noun_chunks`.
 
     Returns:
         Distinct ranges of at most MAX_WORDS words. They may overlap.
     """
-    found: list[range] = []
-    previous = range(0)
+    members = find_members(words, tags)
+    chunks = _chunks(words, members)
+    whole: list[range] = []
+    tails: list[range] = []
+    misleading: set[range] = set()
     for chunk in chunks:
-        first, stop = chunk.start, chunk.stop
-        common = [index for index in chunk if tags[index] != "NNP"]
-        if not common and previous and previous.stop == first - 1 and words.forms[first - 1] == "of":
-            found += [] if words.opens[first - 1] or words.opens[first] else [range(previous.start, stop)]
-        after_participles = next(index for index in chunk if tags[index] not in PARTICIPLES)
-        found += [chunk, range(after_participles, stop)]
-        if common:
-            opening_name, closing_name = range(first, common[0]), range(common[-1] + 1, stop)
-            found += [closing_name, opening_name] if len(opening_name) > 1 else [closing_name]
-        previous = range(0) if common else chunk
-    return [span for span in dict.fromkeys(found) if 0 < len(span) <= MAX_WORDS]
+        is_denied = members.tags[chunk.start] == NEGATION
+        whole += [chunk] if is_denied else _parts(chunk, members.tags)
+        tails += [] if is_denied else _tails(chunk, members.tags)
+    for first, second in pairwise(chunks):
+        link = slice(first.stop, second.start)
+        if words.forms[link] == ["of"] and not (words.opens[first.stop] or words.opens[second.start]):
+            joined, parts = _join_by_of(first, second, members.tags)
+            whole += joined
+            misleading.update(parts)
 
+    def usable(spans: list[range]) -> list[range]:
+        short = (span for span in dict.fromkeys(spans) if 0 < len(span) <= MAX_WORDS and span not in misleading)
+        return [span for span in short if span.start not in members.bound and span.stop not in members.bound]
 
-def tails(chunks: Sequence[range]) -> list[range]:
-    """The endings of longer chunks, of two words or more: "ovarian cancer" in "advanced ovarian cancer".
-
-    Args:
-        chunks: From `noun_chunks`.
-
-    Returns:
-        Ranges of at most MAX_WORDS words. None is a whole chunk.
-    """
-    return [
-        range(first, chunk.stop)
-        for chunk in chunks
-        for first in range(max(chunk.start + 1, chunk.stop - MAX_WORDS), chunk.stop - 1)
-    ]
+    return Candidates(usable(whole), usable(tails))

@@ -138,8 +138,8 @@ def test_the_tag_head_follows_nltk(labeler, nltk_tagger):
 def test_chunks_give_up_their_names_and_lose_vague_words():
     words = split_words("new director Tulsi Gabbard met rising Bank of England staff")
     tags = "JJ NN NNP NNP VB VBG NNP IN NNP NN".split()
-    found = {words.spelled(span.start, span.stop) for span in noun_phrases(words, tags, noun_chunks(words, tags))}
-    assert {"director Tulsi Gabbard", "Tulsi Gabbard", "England staff"} <= found
+    found = {words.spelled(span.start, span.stop) for span in noun_phrases(words, tags).whole}
+    assert {"director Tulsi Gabbard", "Tulsi Gabbard", "Bank of England"} <= found
     assert not any("new" in phrase for phrase in found)
 
 
