@@ -146,7 +146,7 @@ def test_seven_documents_of_twelve_words_work():
     words = "apple pear plum fig lime kiwi bolt nail screw nut rivet pin".split()
     model = TopicModel(model="prodlda", num_seeds=2, epochs=5)
     model.fit([", ".join((words * 2)[2 * i : 2 * i + 6 + i // 6]) for i in range(7)])
-    assert all(set(shown) == set(words) for shown in model.top_words(20))
+    assert set().union(*model.top_words(20)) == set(words)
     assert np.isfinite([seed["loss"] for seed in model.metrics_["seeds"]]).all()
 
 

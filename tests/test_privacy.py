@@ -46,7 +46,7 @@ def test_it_gives_no_word_and_is_never_quoted(private):
 
 def test_ordinary_terms_and_the_words_beside_an_address_stay():
     terms = "H5N1 mp3 RTX3080 sha256 COVID-19 node.js/react asp.net and/or \x1b[31mred\x1b[0m 请写给jo@example.org谢谢"
-    expected = "h5n1 mp3 rtx3080 sha256 covid node js react asp net and or red 请写 写给 谢谢"
+    expected = "h5n1 mp3 rtx3080 sha256 covid-19 node.js react asp.net and or red 请写 写给 谢谢"
     assert split_text(terms) == expected.split()
 
 

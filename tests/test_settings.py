@@ -17,6 +17,7 @@ def fit():
     texts = sentences()[0]
     texts[:30:2] = [f"{text} From a{row} b{row} c{row}{SIGNATURE}" for row, text in enumerate(texts[:30:2])]
     texts[30:60:2] = [text.replace("loan", "loans") for text in texts[30:60:2]]
+    texts[60:90:2] = [f"{text} It was not clean." for text in texts[60:90:2]]
     texts += texts[1:2] * 10 + ["Nothing to add"]
     embeddings = np.eye(4)[[row // 30 % 3 for row in range(101)]] + np.random.default_rng(0).normal(0, 0.2, (101, 4))
 

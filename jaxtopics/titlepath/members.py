@@ -55,6 +55,8 @@ EPONYMOUS = frozenset(
     inequality""".split()
 )
 NAMED_FOR = frozenset("College Hospital University School Church Cathedral Cross Park Square Day Eve".split())
+PEOPLE = frozenset(["women", "men", "children"])  # whose possessive names a kind of thing
+AFTER_A_NOUN = frozenset(["", *". , ; : ) is are was were has have can of and".split()])
 _LABEL = re.compile(r"\d{1,4}(?:\.\d{1,2}){0,2}")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 _TERM_WITH_DIGITS = re.compile(r"\d{1,3}(?:[A-Z]+|\([a-z]\))")  # 5G, 401(k)
@@ -129,6 +131,14 @@ def find_members(words: Words, tags: Sequence[str]) -> Members:
         elif lower[before] == "of" and word in FUNCTION_WORDS and tags[index] == "NNP" and word not in WEEKDAYS:
             members.tags[index] = "NNP"  # as in "Internet of Things"
             members.bound.add(index)
+        elif word == "&" and after and tags[before] == tags[index + 1] == "NNP":  # as in "Marks & Spencer"
+            members.tags[index] = "NNP"
+            members.bound.update([index, index + 1])
+        elif tags[index] == members.tags[index] == "VBG" and members.tags[before] == "NN" and after in AFTER_A_NOUN:
+            members.tags[index] = "NN"  # as in "packet forwarding"
+        elif word == "'s" and lower[before] in PEOPLE and after and members.tags[index + 1].startswith("NN"):
+            members.tags[before : index + 1] = ["JJ", "NN"]  # as in "women's football"
+            members.bound.update([index, index + 1])
         elif word == "'s" and after and tags[before] in CONTENT_TAGS and _is_eponym(words, index):
             members.tags[before : index + 2] = ["NNP"] * 3
             members.bound.update([index, index + 1])

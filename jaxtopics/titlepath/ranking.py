@@ -27,39 +27,42 @@ class Evidence(NamedTuple):
     letters: float  # the mean length of its words
     one_word: float  # that is no name
     one_name: float
-    full_name: float
     three_words: float
     opens_with_adjective: float
     opens_with_participle: float
     joined_by_of: float  # and is no name
-    # Around its first use:
+    # Shares of its uses:
     after_preposition: float
+    after_a: float  # "a" or "an", and so one of many
     in_brackets: float
     before_of: float  # it is then only a part of what is meant
     before_name: float
+    before_mark: float
 
 
-# Chosen on the Guardian's development split, and on Inspec's development and training splits.
+# Fitted to Inspec's development and training splits, with single names held to what the Guardian's development split
+# needs. Its tags favour names, and readers do not.
 WEIGHTS = Evidence(
-    path=0.42,
-    weakest_word=0.35,
-    word_uses=-0.33,
-    uses=0.74,
-    only_a_tail=-1.36,
-    place=-0.35,
-    spread=0.41,
-    letters=1.49,
-    one_word=-1.78,
-    one_name=0.58,
-    full_name=0.81,
-    three_words=0.61,
-    opens_with_adjective=0.42,
-    opens_with_participle=-1.45,
-    joined_by_of=-1.58,
-    after_preposition=0.78,
-    in_brackets=-1.46,
-    before_of=-0.52,
-    before_name=-0.74,
+    path=0.55,
+    weakest_word=0.33,
+    word_uses=-0.38,
+    uses=0.9,
+    only_a_tail=-1.38,
+    place=-0.4,
+    spread=0.19,
+    letters=1.3,
+    one_word=-2.2,
+    one_name=-1.1,
+    three_words=0.4,
+    opens_with_adjective=0.36,
+    opens_with_participle=-1.59,
+    joined_by_of=-1.91,
+    after_preposition=0.9,
+    after_a=-0.3,
+    in_brackets=-0.82,
+    before_of=-0.5,
+    before_name=-0.6,
+    before_mark=0.3,
 )
 
 Key = tuple[str, ...]  # a phrase's stems
@@ -125,9 +128,9 @@ def rank(path: TitlePath, candidates: Candidates, tags: Sequence[str], top_n: in
 
     def evidence(key: Key, places: list[range]) -> Evidence:
         first, forms = places[0], words.forms[places[0].start : places[0].stop]
-        before, after = first.start - 1, first.stop
-        has_before, has_after = before >= 0, after < len(words) and not words.opens[after]
         named = sum(_is_name(path, tags, span) for span in places) / len(places)
+        before = [span.start - 1 for span in places if span.start]
+        after = [span.stop for span in places if span.stop < len(words) and not words.opens[span.stop]]
         whole_uses = len(whole.intersection(places))
         return Evidence(  # the offsets keep a zero from deciding everything
             path=log(0.01 + sum(sum(relevance[span.start : span.stop]) / len(span) for span in places)),
@@ -140,15 +143,16 @@ def rank(path: TitlePath, candidates: Candidates, tags: Sequence[str], top_n: in
             letters=log(len(" ".join(key)) / len(key)),
             one_word=1 - named if len(key) == 1 else 0,
             one_name=named if len(key) == 1 else 0,
-            full_name=named if len(key) > 1 else 0,
             three_words=len(key) == 3,
             opens_with_adjective=tags[first.start] == "JJ",
             opens_with_participle=tags[first.start] in PARTICIPLES,
             joined_by_of="of" in forms and not (forms[0][0].isupper() and forms[-1][0].isupper()),
-            after_preposition=has_before and tags[before] == "IN",
-            in_brackets=has_before and words.forms[before] == "(",
-            before_of=has_after and words.forms[after] == "of",
-            before_name=has_after and tags[after] == "NNP",
+            after_preposition=sum(tags[index] == "IN" for index in before) / len(places),
+            after_a=sum(words.forms[index].lower() in ("a", "an") for index in before) / len(places),
+            in_brackets=sum(words.forms[index] == "(" for index in before) / len(places),
+            before_of=sum(words.forms[index] == "of" for index in after) / len(places),
+            before_name=sum(tags[index] == "NNP" for index in after) / len(places),
+            before_mark=sum(not words.is_word[index] for index in after) / len(places),
         )
 
     keys = list(uses)

@@ -34,10 +34,10 @@ GERMAN = [
         ("東京タワー", ["東京", "タワー"]),
         ("用Python写", ["用", "python", "写"]),
         ("ﬁne co\u00adoperation İzmir", ["fine", "cooperation", "izmir"]),
-        ("C++ and c# in 2024 😀 x11", ["c++", "and", "c#", "in", "x11"]),
+        ("C++ and c# in 2024 😀 x11", ["c++", "and", "c#", "in", "2024", "😀", "x11"]),
         (
             'caf&eacute;<br />tea &amp; <a href="x">cake</a>, a<b or R&D',
-            ["café", "tea", "cake", "a", "b", "or", "r", "d"],
+            ["café", "tea", "cake", "a", "b", "or", "r&d"],
         ),
         ("see https://example.org/a?b=1 or me@example.org now", ["see", "or", "now"]),
     ],

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -85,7 +87,7 @@ def test_phrases_are_counted_as_a_search_of_each_text_would():
     for words, column in zip(phrases.words, phrases.present.T.toarray(), strict=True):
         assert words[0] != "of" and words[-1] not in ("of", "not")
         if words[0] != "not":
-            unnegated = [f" {text} ".replace(f" not {words[0]} ", " not ! ") for text in texts]
+            unnegated = [re.sub(rf" not (of )*{words[0]}(?= )", " not !", f" {text} ") for text in texts]
             assert all(column[row] for row, text in enumerate(unnegated) if f" {' '.join(words)} " in text)
         assert all(f" {' '.join(words)} " in f" {texts[row]} " for row in np.flatnonzero(column))
 

@@ -47,7 +47,11 @@ def test_the_paper_preset_s_stages_are_filled_in():
     from jaxtopics.saved.format_1 import complete_facts
     from jaxtopics.settings import PAPER_TRAINING, Settings
 
-    facts = {"vocabulary": {}, "encoder": None, "settings": PAPER_TRAINING | {"preset": "paper"}}
+    facts = {
+        "vocabulary": {"words": [], "phrases": []},
+        "encoder": None,
+        "settings": PAPER_TRAINING | {"preset": "paper"},
+    }
     complete_facts(facts)
     assert Settings(**facts["settings"]) == Settings.resolve(preset="paper")
 

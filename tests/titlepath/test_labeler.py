@@ -12,7 +12,7 @@ from jaxtopics import InputError, Labeler, shipped
 from jaxtopics.titlepath import decompose, paper_ranking, rank_phrases
 from jaxtopics.titlepath import labeler as labeler_module
 from jaxtopics.titlepath.decompose import MAX_SPAN
-from jaxtopics.titlepath.phrases import noun_chunks, noun_phrases
+from jaxtopics.titlepath.phrases import noun_phrases
 from jaxtopics.titlepath.words import split_words
 
 ARTICLE = (
