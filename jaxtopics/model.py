@@ -134,7 +134,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         min_df: float | None = None,
         max_df: float | None = None,
         vocabulary_size: int | None = None,
-        counting: str = Settings.counting,
+        counting: str | None = None,
         encoder: str | Path | None = None,
         max_tokens: int | None = None,
         cache: bool = Settings.cache,

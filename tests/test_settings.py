@@ -17,7 +17,7 @@ def fit():
     texts = sentences()[0]
     texts[:30:2] = [f"{text} From a{row} b{row} c{row}{SIGNATURE}" for row, text in enumerate(texts[:30:2])]
     texts[30:60:2] = [text.replace("loan", "loans") for text in texts[30:60:2]]
-    texts[60:90:2] = [f"{text} It was not clean." for text in texts[60:90:2]]
+    texts[60:90:2] = [f"{text} It has no 5G." for text in texts[60:90:2]]
     texts += texts[1:2] * 10 + ["Nothing to add"]
     embeddings = np.eye(4)[[row // 30 % 3 for row in range(101)]] + np.random.default_rng(0).normal(0, 0.2, (101, 4))
 
@@ -59,3 +59,8 @@ def test_the_paper_preset_is_nothing_but_its_settings(fit):
 def test_a_command_s_model_leaves_its_stages_to_the_preset():
     arguments = Settings.resolve(consensus=False).as_arguments()
     assert arguments["consensus"] is False and not Settings.resolve(**arguments | {"preset": "paper"}).guidance
+
+
+def test_python_leaves_every_setting_of_a_preset_to_it():
+    defaults = TopicModel().get_params()
+    assert [name for name in PAPER_STAGES | PAPER_TRAINING if defaults[name] is not None] == []

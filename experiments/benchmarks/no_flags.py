@@ -1,8 +1,7 @@
 """The part of `experiments.quality` that gives no method the number of topics, or any other setting."""
 
 from collections.abc import Callable
-from functools import cache, partial
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,36 +10,13 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.metrics.cluster import contingency_matrix
 from sklearn.preprocessing import normalize
 
-from experiments import datasets, launch
-from jaxtopics import Embedder, TopicModel
+from experiments import launch
+from experiments.benchmarks.labelled import Labelled, labelled
+from jaxtopics import TopicModel
 
-TABLES = {"clinc": "clinc/queries", "bills": "bills/summaries", "arguments": "arguments/arguments"}
 IN_THE_MEAN = ["clinc", "bills", "stackoverflow", "20ng"]
 CORPORA = flags.DEFINE_list("corpora", [*IN_THE_MEAN, "arguments"], "The corpora that are fitted with no flags.")
 PEERS = flags.DEFINE_list("peers", ["bertopic", "evoc"], "The methods that are fitted beside ours with no flags.")
-QUICK_ROWS = 300
-
-
-class Labelled(NamedTuple):
-    texts: np.ndarray
-    labels: np.ndarray
-    embeddings: np.ndarray
-
-    def among(self, rows: np.ndarray | slice) -> "Labelled":
-        return Labelled(*(array[rows] for array in self))
-
-
-def _table(name: str) -> Labelled:
-    table = datasets.table(name)[: QUICK_ROWS if launch.QUICK.value else None]
-    return Labelled(table["text"].to_numpy(object), table["label"].to_numpy(str), Embedder().embed(table["text"]))
-
-
-@cache
-def labelled(corpus: str) -> Labelled:
-    if corpus in TABLES:
-        return _table(TABLES[corpus])
-    texts, labels = np.array(datasets.raw_texts(corpus), object), np.array(datasets.corpus_lines(corpus, "labels.txt"))
-    return Labelled(texts, labels, datasets.minilm(corpus)).among(slice(QUICK_ROWS if launch.QUICK.value else None))
 
 
 def accuracy(labels: np.ndarray, topics: pd.Series | np.ndarray) -> float:
@@ -111,7 +87,7 @@ def _out_of_scope(seed: int) -> list[float]:
     order = np.random.default_rng(0).permutation(len(corpus.texts))
     fitted, held_out = map(corpus.among, np.split(order, [int(0.7 * len(order))]))
     model = _fit(fitted, seed)
-    tables = (model.assign(new.texts, embeddings=new.embeddings) for new in (held_out, _table("clinc/out_of_scope")))
+    tables = (model.assign(new.texts, embeddings=new.embeddings) for new in (held_out, labelled("clinc_out_of_scope")))
     return [float(np.mean(table["topic_status"] != "assigned")) for table in tables]
 
 

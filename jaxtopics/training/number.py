@@ -26,6 +26,8 @@ PROMISING = 0.65  # of the best among those. The others are scored only next to 
 RUNS = 2  # clusterings of each size
 ROUNDS = 3  # of k-means, which moves few documents after that
 NEAR_BEST = 0.8  # of the best score. The curve's top is flat and noisy, so the choice is the middle of all above this
+# Most corpora fall clearly into two halves, which tells a reader little. If each has themes of its own, those are taken.
+FINER, FINER_SCORE = 8, 0.2  # the fewest topics that then count, and the share of the halves' score that they need
 
 
 class Point(NamedTuple):
@@ -110,12 +112,19 @@ def choose_number(
         support = min(1, len(neighbourhood.positions) / topics / AMPLE) ** 0.5
         return Point(topics, margin, silhouette, modularity, score=margin * silhouette * modularity * support)
 
+    def refined(coarse: list[Point]) -> list[Point]:
+        enough = PROMISING * max(point.score for point in coarse)
+        gaps = [(low, high) for low, high in pairwise(coarse) if max(low.score, high.score) >= enough]
+        between = [topics for topics in grid for low, high in gaps if low.num_topics < topics < high.num_topics]
+        return sorted(coarse + cores.in_threads(measure, between))
+
     grid = np.unique(np.geomspace(2, most, 2 + int(np.log(most / 2) / np.log(STEP))).round()).astype(int).tolist()
     with cores.serial_blas():
         trees = cores.in_threads(lambda run: Clustering(positions, seed + run, most), range(RUNS))
         coarse = cores.in_threads(measure, [*grid[:-1:COARSE], grid[-1]])
-        enough = PROMISING * max(point.score for point in coarse)
-        gaps = [(low, high) for low, high in pairwise(coarse) if max(low.score, high.score) >= enough]
-        between = [topics for topics in grid for low, high in gaps if low.num_topics < topics < high.num_topics]
-        curve = sorted(coarse + cores.in_threads(measure, between))
+        curve = refined(coarse)
+        finer = [point for point in coarse if point.num_topics >= FINER]
+        has_halves = _middle_of_peak(curve) == 2 and len(neighbourhood.positions) >= FINER * AMPLE
+        if has_halves and any(point.score >= FINER_SCORE * curve[0].score for point in finer):
+            curve = refined(finer)
     return _middle_of_peak(curve), [point._asdict() for point in curve]

@@ -97,6 +97,7 @@ def test_the_tables_run_from_their_flagfiles_share_cells_and_resume(python, data
     ("module", "expected"),
     [
         ("quality --parts=given --datasets=20ng --methods=kmeans,nmf,lda,paper --runs=2", "| 20ng | paper |"),
+        ("names --named=clinc --runs=2 --scorer=sentence-transformers/all-MiniLM-L6-v2", "| clinc |"),
         ("quality --parts=no_flags --corpora=clinc --peers= --runs=2", "| 100.0% |"),
         ("keyphrases --peers=", "| jaxtopics, constant path |"),
         ("title_path", "| Span index |"),

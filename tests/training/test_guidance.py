@@ -36,11 +36,20 @@ def test_targets_are_the_mix_of_own_and_neighbours_words_to_within_one_part(plan
     np.testing.assert_allclose(targets.mean(axis=0), expected.mean(axis=0), atol=1.5e-3)
 
 
-@pytest.mark.parametrize(("topics", "documents"), [(3, 300), (8, 600), (60, 3000)])
+@pytest.mark.parametrize(("topics", "documents"), [(2, 600), (3, 300), (8, 600), (60, 3000)])
 def test_auto_comes_near_a_planted_number(topics, documents):
     planted = plant(topics, documents, width=32)
     chosen, _ = choose_number(neighbours.Neighbourhood.of(planted.embeddings), planted.embeddings, documents // 8, 0)
     assert chosen == pytest.approx(topics, rel=0.1)
+
+
+def test_two_halves_give_way_to_the_themes_within_them():
+    planted = plant(12, 900, width=64)
+    halves = 2 * np.random.default_rng(1).normal(size=(2, 64)).astype(np.float32)
+    embeddings = planted.embeddings + halves[planted.labels % 2]
+    embeddings += np.random.default_rng(2).normal(0, 1.5, embeddings.shape).astype(np.float32)
+    chosen, _ = choose_number(neighbours.Neighbourhood.of(embeddings), embeddings, 100, 0)
+    assert chosen == pytest.approx(12, rel=0.25)
 
 
 def test_the_silhouette_s_parts_are_scikit_learn_s():
