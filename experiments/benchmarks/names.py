@@ -15,6 +15,7 @@ from jaxtopics import Embedder, TopicModel
 
 CORPORA = flags.DEFINE_list("named", ["clinc", "bills", "20ng"], "The corpora. clinc_development is for tuning.")
 RUNS = flags.DEFINE_integer("runs", 3, "Fits of each. No two share a seed.", lower_bound=2)
+ENCODER = flags.DEFINE_bool("own_encoder", True, "Off, the fit is given embeddings, and so names by counts alone.")
 SCORER = flags.DEFINE_string("scorer", "sentence-transformers/all-mpnet-base-v2", "The encoder that compares names.")
 
 
@@ -27,7 +28,7 @@ def _label_names(corpus: str, labels: pd.Series) -> pd.Series:
 def _named(corpus: str, seed: int) -> dict:
     """Fit as many topics as there are labels. Each one's name, top words and commonest label."""
     texts, labels, embeddings = labelled(corpus)
-    model = TopicModel(len(set(labels)), seed=seed).fit(texts, embeddings=embeddings)
+    model = TopicModel(len(set(labels)), seed=seed).fit(texts, embeddings=None if ENCODER.value else embeddings)
     commonest = pd.Series(labels).groupby(model.assign()["topic"]).agg(lambda own: own.mode()[0])
     return {
         "names": [model.names_[topic] for topic in commonest.index],
@@ -47,7 +48,8 @@ def main() -> None:
     scorer, rows, results = Embedder(SCORER.value), [], {}
     for corpus in CORPORA.value:
         seeds = range(0, 100 * RUNS.value, 100)
-        runs = [launch.cell({"names": corpus, "seed": seed}, partial(_named, corpus, seed)) for seed in seeds]
+        settings = {"names": corpus, "own_encoder": ENCODER.value}
+        runs = [launch.cell(settings | {"seed": seed}, partial(_named, corpus, seed)) for seed in seeds]
         cosines = ([_mean_cosine(scorer, run[kind], run["labels"]) for run in runs] for kind in ("names", "words"))
         length = np.mean([len(name.split()) for run in runs for name in run["names"]])
         seconds = np.median([run["seconds"] for run in runs])

@@ -11,11 +11,11 @@ from jaxtopics.naming.sample import Sample
 
 SHORTLIST = 40  # phrases that are weighed for each name
 MIN_SHARE = 0.03  # of the documents, that must have the very phrase
-DISTINCTIVE = (
-    3  # times as common inside as outside. Any other word may be the corpus's formula, as "amends" is in bills
-)
+# Times as common inside as outside. Any other word may be the corpus's formula, as "amends" is in bills.
+DISTINCTIVE = 3
 ENOUGH = 0.5  # of the documents, past which a phrase gains nothing by being in more: that would only favour the vague
 NOUNS = "NN", "NNS", "NNP"
+COPULAS = frozenset(["is", "are", "was", "were"])
 
 
 class Evidence(NamedTuple):
@@ -34,6 +34,7 @@ class Evidence(NamedTuple):
     negates: float = 0.0  # embeddings hardly notice a negation, though it turns praise into complaint
     ends_in_noun: float = 0.0
     lone_modifier: float = 0.0  # 1 for one word that is no noun
+    fragment: float = 0.0  # near 1 for words that are no phrase, as "amends federal" and "long is wait" are not
     ending: float = 0.0  # from `Sample.ending`
     plural: float = 0.0
     is_part: float = 0.0  # near 1 if it is nearly always part of one longer phrase
@@ -50,6 +51,7 @@ _EITHER = Evidence(
     negates=0.05,
     ends_in_noun=0.06,
     lone_modifier=-0.1,
+    fragment=-0.15,
     ending=-0.01,
     plural=0.02,
     is_part=-0.1,
@@ -82,6 +84,15 @@ def _shortlist(sample: Sample, inside: Bool[np.ndarray, " documents"]) -> list[t
     return [(int(phrase), uses[phrase] / len(rows), bool(in_titles[phrase])) for phrase in best]
 
 
+def _fragment(sample: Sample, words: tuple[str, ...]) -> float:
+    """How likely a clause is to lack its subject, or a closing adjective its noun."""
+    if not COPULAS.isdisjoint(words):
+        return 1 - sample.paths.share(words[0], NOUNS, unread=1)
+    is_plain = len(words) > 1 and sample.negations.isdisjoint(words)
+    is_after_noun = sample.paths.share(words[-2], ["NN"]) if is_plain else 1  # as in "room dirty"
+    return sample.paths.share(words[-1], ["JJ"]) * (1 - is_after_noun)
+
+
 def _counted(sample: Sample, inside: Bool[np.ndarray, " documents"]) -> list[Candidate]:
     candidates, size = [], int(inside.sum())
     for phrase, quoted, in_titles in _shortlist(sample, inside):
@@ -103,6 +114,7 @@ def _counted(sample: Sample, inside: Bool[np.ndarray, " documents"]) -> list[Can
             negates=not sample.negations.isdisjoint(words),
             ends_in_noun=is_noun,
             lone_modifier=(len(words) == 1) * (1 - is_noun),
+            fragment=_fragment(sample, words),
             ending=sample.ending(phrase),
             plural=paths.share(words[-1], ["NNS"]),
             is_part=sample.phrases.is_part[phrase] ** 2,

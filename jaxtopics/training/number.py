@@ -26,7 +26,7 @@ PROMISING = 0.65  # of the best among those. The others are scored only next to 
 RUNS = 2  # clusterings of each size
 ROUNDS = 3  # of k-means, which moves few documents after that
 NEAR_BEST = 0.8  # of the best score. The curve's top is flat and noisy, so the choice is the middle of all above this
-# Most corpora fall clearly into two halves, which tells a reader little. If each has themes of its own, those are taken.
+# Many corpora fall clearly into halves, which tells a reader little. If they have themes of their own, those count.
 FINER, FINER_SCORE = 8, 0.2  # the fewest topics that then count, and the share of the halves' score that they need
 
 
