@@ -43,7 +43,7 @@ class Evidence(NamedTuple):
 
 # The weights were chosen on development sets, and by reading names: see docs/measurements.md.
 _EITHER = Evidence(
-    coverage=0.08,
+    coverage=0.09,
     quoted=0.02,
     in_titles=0.03,
     one_word=-0.03,
@@ -88,6 +88,8 @@ def _fragment(sample: Sample, words: tuple[str, ...]) -> float:
     """How likely a clause is to lack its subject, or a closing adjective its noun."""
     if not COPULAS.isdisjoint(words):
         return 1 - sample.paths.share(words[0], NOUNS, unread=1)
+    if len(words) > 1 and words[0].endswith("s") and sample.paths.share(words[0], ["VB"]) > 0.2:  # "directs agency"
+        return 1
     is_plain = len(words) > 1 and sample.negations.isdisjoint(words)
     is_after_noun = sample.paths.share(words[-2], ["NN"]) if is_plain else 1  # as in "room dirty"
     return sample.paths.share(words[-1], ["JJ"]) * (1 - is_after_noun)

@@ -19,6 +19,7 @@ from jaxtopics.topics.topics import Topics
 
 FINALISTS = 12  # candidates that may be a whole name
 CLOSE = 0.05  # in merit. A phrase so close to the best may take its place, if it describes most and that does not
+FAR = 0.2  # in merit. A phrase so far below the best is not even part of a list
 PARTS, PART_WORDS = 3, 2  # of a name that must list several things
 GAIN = 0.5  # the merit of describing all the documents that a name's earlier parts do not
 MIN_GAIN = 0.08  # of the documents, that a part must add
@@ -37,6 +38,11 @@ def naming_labeler(featurizer: Featurizer) -> Labeler | None:
     """
     is_wanted = featurizer.settings.topic_names == "phrases" and featurizer.vocabulary.languages == [ENGLISH]
     return Labeler.load() if is_wanted else None
+
+
+def _overlap(first: frozenset[str], second: frozenset[str]) -> bool:
+    """Whether two phrases share a word, or one's begins the other's, as in "Wasser" and "Wasserverbrauch"."""
+    return any(one.startswith(other) or other.startswith(one) for one in first for other in second)
 
 
 class _Chooser:
@@ -62,7 +68,9 @@ class _Chooser:
         options = [
             (option, subject.true_of(option))
             for option in subject.candidates
-            if len(self.sample.phrases.words[option.phrase]) <= PART_WORDS and option.evidence.ends_in_noun >= 0.5
+            if len(self.sample.phrases.words[option.phrase]) <= PART_WORDS
+            and option.evidence.ends_in_noun >= 0.5
+            and option.merit >= subject.candidates[0].merit - FAR
         ]
         parts: list[Candidate] = []
         covered = np.zeros(np.count_nonzero(subject.inside), bool)
@@ -76,7 +84,7 @@ class _Chooser:
             part, true_of = options[max(worth, key=worth.__getitem__)]
             parts.append(part)
             covered |= true_of
-            options = [option for option in options if stems(option[0].phrase).isdisjoint(stems(part.phrase))]
+            options = [option for option in options if not _overlap(stems(option[0].phrase), stems(part.phrase))]
         return parts, float(covered.mean())
 
     def _parts(self, subject: Subject) -> tuple[list[Candidate], float]:
