@@ -104,11 +104,14 @@ def _opening_name(chunk: range, tags: Sequence[str]) -> range:
     return range(chunk.start, next((index for index in chunk if tags[index] != "NNP"), chunk.stop))
 
 
+def _closing_name(chunk: range, tags: Sequence[str]) -> range:
+    return range(max((index + 1 for index in chunk if tags[index] != "NNP"), default=chunk.start), chunk.stop)
+
+
 def _parts(chunk: range, tags: Sequence[str]) -> list[range]:
     """A chunk; the same less its opening participles; and a name at either end of it."""
     after_participles = next(index for index in chunk if tags[index] not in PARTICIPLES)
-    after_common = max((index + 1 for index in chunk if tags[index] != "NNP"), default=chunk.start)
-    parts = [chunk, range(after_participles, chunk.stop), range(after_common, chunk.stop)]
+    parts = [chunk, range(after_participles, chunk.stop), _closing_name(chunk, tags)]
     opening_name = _opening_name(chunk, tags)
     return [*parts, opening_name] if len(opening_name) > 1 else parts
 
@@ -123,8 +126,8 @@ def _tails(chunk: range, tags: Sequence[str]) -> list[range]:
 def _join_by_of(first: range, second: range, tags: Sequence[str]) -> tuple[list[range], list[range]]:
     """The phrase that two chunks make with the "of" between them, if any, and the parts that then mislead alone."""
     joined, name = range(first.start, second.stop), _opening_name(second, tags)
-    if name and _opening_name(first, tags) == first:  # Bank of England
-        return [range(first.start, name.stop)], [second] if name != second else []
+    if name and (head := _closing_name(first, tags)):  # Bank of England
+        return [range(head.start, name.stop)], [second] if name != second else []
     is_denied = tags[first.start] == NEGATION and len(joined) <= MAX_WORDS  # no sign of lung cancer
     if is_denied or len(first) == len(second) == 1:  # cost of living
         return [joined], [part for part in (first, second) if _opening_name(part, tags) != part]

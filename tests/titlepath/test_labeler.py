@@ -179,3 +179,20 @@ def test_every_released_format_opens(folder):
     expected = json.loads((folder / "expected.json").read_text())
     (path,) = Labeler.load(folder).paths([expected["text"]])
     np.testing.assert_allclose([candidate.score for candidate in path.steps(ranks=5)[0]], expected["scores"], atol=0.05)
+
+
+WHOLE = (
+    "no hot water|no free parking|no evidence of lung cancer|Windows 11|Type 2 diabetes|Industry 4.0|"
+    "Parkinson's disease|first aid training|Internet of Things|C#|Node.js|environmental impact|401(k) plan"
+)
+BROKEN = (
+    "hot water|free parking|lung cancer|Windows|Type|Industry|Parkinson|Black|aid training|Internet|Node|mental impact"
+)
+
+
+def test_phrases_are_whole_and_hold_no_markup(labeler):
+    lines = (Path(__file__).parents[1] / "data/cases/phrases.txt").read_text(encoding="utf-8").splitlines()
+    phrases = {phrase.text for found in labeler.label(lines) for phrase in found}
+    assert phrases >= set(WHOLE.split("|")) and phrases.isdisjoint(BROKEN.split("|"))
+    assert any(phrase.startswith("Black Friday") for phrase in phrases)
+    assert {word for phrase in phrases for word in phrase.split()}.isdisjoint(["https", "amp", "br", "RT", "Elsevier"])

@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 from jaxtopics import TopicModel, metrics
 from jaxtopics.features.learning import learn_featurizer
 from jaxtopics.settings import Settings
-from jaxtopics.topics.verdicts import cohesions, togetherness
+from jaxtopics.topics.verdicts import cohesions, separations, togetherness
 from jaxtopics.training import planning
 from tests.planted import plant, sentences, with_strays
 
@@ -64,6 +64,13 @@ def test_a_topic_of_two_themes_is_doubtful_until_it_is_split(model, planted):
     assert set(model.split(0, **texts).split(0, **texts).topics_frame()["verdict"]) == {"sound"}
 
 
+def test_two_halves_of_one_theme_do_not_stand_apart(planted):
+    topics = TopicModel(5, **QUICK).fit(planted.texts, embeddings=planted.embeddings).topics_frame()
+    is_blurred = topics["reason"].str.contains("would fit another topic")
+    assert is_blurred.tolist() == [False, False, False, True, True]
+    assert (topics["verdict"] == np.where(is_blurred, "doubtful", "sound")).all()
+
+
 def test_topics_of_noise_are_doubtful(planted):
     noise = np.random.default_rng(0).normal(size=(240, 256))
     topics = TopicModel(4, **QUICK | {"num_seeds": 4}).fit(planted.texts, embeddings=noise).topics_frame()
@@ -78,5 +85,9 @@ def test_the_measures_equal_brute_force():
     between = cosines[labels == 0][:, labels != 0].mean()
     expected = np.sqrt((within - between) / (1 - between))
     assert cohesions(featurizer, documents, labels, 4)[0] == pytest.approx(expected, abs=1e-5)
+    units = normalize(embeddings - embeddings.mean(axis=0, dtype=float))
+    distances = 1 - units[labels == 0] @ normalize([units[labels == topic].sum(axis=0) for topic in range(4)]).T
+    silhouette = np.mean([1 - own / min(others) for own, *others in distances])
+    assert separations(documents, labels, 4)[0] == pytest.approx(silhouette, abs=1e-5)
     versions = np.array([[5, 5, 5, 5, 1, 1], [2, 2, 2, 0, 0, 3]])
     np.testing.assert_allclose(togetherness(np.array([0, 0, 0, 0, 1, 1]), versions, 3), [7 / 8, 3 / 4, np.nan])
