@@ -70,6 +70,7 @@ class _Chooser:
             for option in subject.candidates
             if len(self.sample.phrases.words[option.phrase]) <= PART_WORDS
             and option.evidence.ends_in_noun >= 0.5
+            and option.is_telling
             and option.merit >= subject.candidates[0].merit - FAR
         ]
         parts: list[Candidate] = []
