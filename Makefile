@@ -27,6 +27,6 @@ $(BIN)/python:
 
 # rbo is the tests' outside check on I-RBO. It pins an old NumPy that it does not need.
 .venv/.test-installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -e ".[test]"
+	$(BIN)/python -m pip install --quiet --no-compile -e ".[test]"
 	$(BIN)/python -m pip install --quiet --no-deps rbo==0.1.3
 	touch $@ .venv/.installed

@@ -48,6 +48,11 @@ def machine() -> dict[str, Any]:
     }
 
 
+def epochs() -> int | None:
+    """For a `TopicModel`: its own choice, but few in a quick run."""
+    return 10 if QUICK.value else None
+
+
 def output(name: str) -> Path:
     path = Path(OUT.value) / name
     path.parent.mkdir(parents=True, exist_ok=True)

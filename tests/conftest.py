@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,13 @@ CHECKED = ("prior", "decoder", "objective", "support.kernels")
 install_import_hook([f"jaxtopics.ntm.{name}" for name in CHECKED], "beartype.beartype")
 os.environ["JAX_NUMPY_RANK_PROMOTION"] = "raise"
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # workers and their subprocesses share a GPU
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers fill the cores already
+# Compiling is most of the tests' time, so the workers and their subprocesses share what they compile, and XLA
+# optimises it only for tests that ask: see `optimized`.
+os.environ.setdefault("JAX_DISABLE_MOST_OPTIMIZATIONS", "1")
+COMPILED = tempfile.TemporaryDirectory()
+os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", COMPILED.name)
+os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0"
 
 from tests.planted import plant  # noqa: E402
 
@@ -45,6 +53,18 @@ def full_precision():
     jax.config.update("jax_default_matmul_precision", "highest")
     yield
     jax.config.update("jax_default_matmul_precision", before)
+
+
+@pytest.fixture
+def optimized():
+    """Compile as a user's run does. For tests of digits that vectorised code could change, and for long trainings."""
+    import jax
+
+    before = jax.config.read("jax_disable_most_optimizations")
+    jax.config.update("jax_disable_most_optimizations", False)
+    jax.clear_caches()
+    yield
+    jax.config.update("jax_disable_most_optimizations", before)
 
 
 def skip_if_offline(message):

@@ -102,7 +102,7 @@ def test_the_paper_preset_is_its_first_seed_and_any_setting_overrides_it(planted
     )
 
 
-def test_the_loss_raises_coherence_on_real_text(data_dir):
+def test_the_loss_raises_coherence_on_real_text(data_dir, optimized):
     texts = (data_dir / "corpora/wiki20k/prepared.txt").read_text(encoding="utf-8").splitlines()[:5000]
     settings = {
         "preset": "paper",

@@ -37,7 +37,8 @@ def _scores(dataset: str) -> list[float]:
     every = 50 if launch.QUICK.value else 1
     texts, labels = (datasets.corpus_lines(dataset, name)[::every] for name in ("prepared.txt", "labels.txt"))
     embeddings, size = datasets.minilm(dataset)[::every], 4 if launch.QUICK.value else len(set(labels))
-    model, finer = (TopicModel(k, pretokenized=True).fit(texts, embeddings=embeddings) for k in (size, FINER * size))
+    models = (TopicModel(topics, pretokenized=True, epochs=launch.epochs()) for topics in (size, FINER * size))
+    model, finer = (unfitted.fit(texts, embeddings=embeddings) for unfitted in models)
     topics, reduced = (each.assign()["nearest_topic"].to_numpy(int) for each in (model, finer.reduce(size)))
 
     features, random = unit_rows(embeddings - embeddings.mean(axis=0)), np.random.default_rng(0)

@@ -28,7 +28,8 @@ def _label_names(corpus: str, labels: pd.Series) -> pd.Series:
 def _named(corpus: str, seed: int) -> dict:
     """Fit as many topics as there are labels. Each one's name, top words and commonest label."""
     texts, labels, embeddings = labelled(corpus)
-    model = TopicModel(len(set(labels)), seed=seed).fit(texts, embeddings=None if ENCODER.value else embeddings)
+    model = TopicModel(len(set(labels)), seed=seed, epochs=launch.epochs())
+    model.fit(texts, embeddings=None if ENCODER.value else embeddings)
     commonest = pd.Series(labels).groupby(model.assign()["topic"]).agg(lambda own: own.mode()[0])
     return {
         "names": [model.names_[topic] for topic in commonest.index],

@@ -27,7 +27,7 @@ def accuracy(labels: np.ndarray, topics: pd.Series | np.ndarray) -> float:
 
 
 def _fit(corpus: Labelled, seed: int) -> TopicModel:
-    return TopicModel(seed=seed).fit(corpus.texts, embeddings=corpus.embeddings)
+    return TopicModel(seed=seed, epochs=launch.epochs()).fit(corpus.texts, embeddings=corpus.embeddings)
 
 
 def _ours(corpus: Labelled, seed: int) -> dict:

@@ -40,10 +40,11 @@ def write_corpus(folder: Path, size: int, words: int) -> np.ndarray:
     return labels
 
 
-def _fit(folder: Path, words: int) -> tuple[float, float]:
+def _fit(folder: Path, words: int, epochs: int | None) -> tuple[float, float]:
     from jaxtopics.cli import main
 
     flags = [f"--num_topics={TOPICS}", f"--vocabulary_size={words}", f"--embeddings={folder / 'embeddings.npy'}"]
+    flags += [f"--epochs={epochs}"] if epochs else []
     with contextlib.redirect_stdout(io.StringIO()):
         return seconds(lambda: main(["fit", str(folder / "texts.txt"), f"--out={folder}", *flags])), peak_gigabytes()
 
@@ -51,7 +52,7 @@ def _fit(folder: Path, words: int) -> tuple[float, float]:
 def measure(size: int, words: int) -> dict:
     with tempfile.TemporaryDirectory() as name:
         labels = write_corpus(Path(name), size, words)
-        took, memory = apart(_fit, Path(name), words)
+        took, memory = apart(_fit, Path(name), words, launch.epochs())
         stages = json.loads((Path(name) / "metrics.json").read_text())
         found = np.load(Path(name) / "weights.npy").argmax(axis=1)
     return {

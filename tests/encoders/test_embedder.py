@@ -39,14 +39,14 @@ def edit(file, **changes):
     file.write_text(json.dumps(json.loads(file.read_text()) | changes))
 
 
-def test_an_embedding_does_not_depend_on_its_neighbours():
+def test_an_embedding_does_not_depend_on_its_neighbours(optimized):
     embedder = Embedder(cache=False)
     together = embedder.embed([*TEXTS, TEXTS[0], None])
     np.testing.assert_allclose(embedder.embed(TEXTS[:1])[0], together[0], atol=1e-3)
     np.testing.assert_array_equal(together[-2:], together[:2])
 
 
-def test_in_bfloat16_a_text_s_place_in_its_row_changes_no_digit_on_a_cpu():
+def test_in_bfloat16_a_text_s_place_in_its_row_changes_no_digit_on_a_cpu(optimized):
     random, words = np.random.default_rng(0), " ".join(sentences()[0]).split()
     texts = [" ".join(random.choice(words, size)) for size in random.integers(30, 110, 60)]
     embedder = Embedder(precision="bfloat16", cache=False)

@@ -72,13 +72,7 @@ def test_raw_abstracts_that_do_not_line_up_are_an_error(wiki, tmp_path):
 def test_the_tables_run_from_their_flagfiles_share_cells_and_resume(python, data_dir, tmp_path):
     def table(name, *flags):
         flagfile = f"--flagfile=experiments/flags/{name}.flags"
-        cached = {
-            "JAX_COMPILATION_CACHE_DIR": str(tmp_path / "compiled"),
-            "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0",
-        }
-        return python(
-            "-m", f"experiments.{name}", flagfile, "--quick", "--num_seeds=2", f"--out={tmp_path}", *flags, **cached
-        )
+        return python("-m", f"experiments.{name}", flagfile, "--quick", "--num_seeds=2", f"--out={tmp_path}", *flags)
 
     def cells():
         return {file: file.stat().st_mtime_ns for file in (tmp_path / "cells").iterdir()}

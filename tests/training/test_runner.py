@@ -39,7 +39,7 @@ def test_the_driver_equals_the_pure_fit(planted, full_precision):
     np.testing.assert_allclose(driven.losses, pure.losses, rtol=1e-5)
 
 
-def test_a_seed_is_the_same_alone_among_others_and_in_vmapped_groups(planted, monkeypatch, full_precision):
+def test_a_seed_is_the_same_alone_among_others_and_in_vmapped_groups(planted, monkeypatch, full_precision, optimized):
     monkeypatch.setattr(runner, "seeds_per_device", lambda *_: 1)
     together = betas(fit(planted, epochs=1))
     np.testing.assert_array_equal(betas(fit(planted, epochs=1, num_seeds=1, seed=2))[0], together[2])
