@@ -30,6 +30,7 @@ Description: one sentence on what the texts have in common."""
 
 _THOUGHTS = re.compile(r"\A.*</think>|<think>.*", re.DOTALL)
 _DECORATION = re.compile(r"\*\*|`|^\s*(?:#+|[-*]|\d\.)\s", re.MULTILINE)
+_JSON = re.compile(r'[{\[]\s*(?:"|$)|"\s*:')  # a weak model repeats what it was sent
 _NAME, _DESCRIPTION = re.compile(r"(?i)(?:topic )?name\s*:"), re.compile(r"(?i)description\s*:")
 
 
@@ -40,11 +41,13 @@ def read_reply(reply: str) -> tuple[str, str]:
         reply: As it came.
 
     Returns:
-        The name and the sentence. Either may be empty.
+        The name and the sentence. Either may be empty. A reply in JSON is a `NamerError`.
     """
     text = _DECORATION.sub("", _THOUGHTS.sub("", reply))
     text = _DESCRIPTION.sub("\n", _NAME.split(text, maxsplit=1)[-1])
     name, sentence, *_ = [*filter(None, map(str.strip, text.splitlines())), "", ""]
+    if _JSON.search(name):
+        raise NamerError("the reply was data, and no name")
     return name.rstrip(".").strip('"“”'), sentence
 
 

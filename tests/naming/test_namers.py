@@ -10,6 +10,7 @@ import pytest
 
 from jaxtopics import ChatNamer, InputError, TopicModel
 from jaxtopics.naming.chat import read_reply
+from jaxtopics.naming.namers import NamerError
 
 KEY = "sk-not-a-real-key"
 
@@ -91,6 +92,14 @@ def test_a_failure_keeps_the_old_name_and_says_so(model, server, caplog, reply, 
     assert named.names_ == ["One", model.names_[1], "Three", "Four"]
     assert "Topic(s) 1 kept the old name" in caplog.text and cause in caplog.text and KEY not in caplog.text
     assert "Sending each topic's words" in caplog.text and len(server.seen) == 4
+
+
+@pytest.mark.parametrize(
+    "reply", ['{"words": ["schools", "internet"], "texts": []}', '```\n{\n"name": "Schools"\n}\n```']
+)
+def test_a_reply_that_repeats_the_data_is_no_name(reply):
+    with pytest.raises(NamerError, match="no name"):
+        read_reply(reply)
 
 
 def test_a_refused_key_is_not_tried_again(model, server, caplog):
