@@ -126,9 +126,9 @@ def _tails(chunk: range, tags: Sequence[str]) -> list[range]:
 def _join_by_of(first: range, second: range, tags: Sequence[str]) -> tuple[list[range], list[range]]:
     """The phrase that two chunks make with the "of" between them, if any, and the parts that then mislead alone."""
     joined, name = range(first.start, second.stop), _opening_name(second, tags)
-    if name and (head := _closing_name(first, tags)):  # Bank of England
-        return [range(head.start, name.stop)], [second] if name != second else []
     is_denied = tags[first.start] == NEGATION and len(joined) <= MAX_WORDS  # no sign of lung cancer
+    if name and not is_denied and (head := _closing_name(first, tags)):  # Bank of England
+        return [range(head.start, name.stop)], [second] if name != second else []
     if is_denied or len(first) == len(second) == 1:  # cost of living
         return [joined], [part for part in (first, second) if _opening_name(part, tags) != part]
     return [], []

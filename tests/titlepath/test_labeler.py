@@ -143,6 +143,12 @@ def test_chunks_give_up_their_names_and_lose_vague_words():
     assert not any("new" in phrase for phrase in found)
 
 
+def test_a_name_with_an_of_keeps_its_negation():
+    words, tags = split_words("with no Certificate of Insurance"), "IN DT NNP IN NNP".split()
+    found = {words.spelled(span.start, span.stop) for span in noun_phrases(words, tags).whole}
+    assert "no Certificate of Insurance" in found and found.isdisjoint(["Certificate of Insurance", "no Certificate"])
+
+
 def test_the_paper_s_two_examples_of_de_duplication():
     first = ["Trump", "Kurdish forces", "Donald Trump", "Trump", "fighters", "US-backed Kurdish fighters"]
     assert paper_ranking.deduplicate(first) == ["Donald Trump", "US-backed Kurdish fighters"]
