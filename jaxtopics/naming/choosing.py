@@ -40,8 +40,19 @@ def naming_labeler(featurizer: Featurizer) -> Labeler | None:
     return Labeler.load() if is_wanted else None
 
 
-def _overlap(first: frozenset[str], second: frozenset[str]) -> bool:
-    """Whether two phrases share a word, or one's begins the other's, as in "Wasser" and "Wasserverbrauch"."""
+def overlap(first: frozenset[str], second: frozenset[str], languages: list[str]) -> bool:
+    """Whether two phrases would repeat each other in a list.
+
+    Args:
+        first: The stems of one.
+        second: Those of the other.
+        languages: The corpus's.
+
+    Returns:
+        True if they share a word; or outside English, if one's begins a compound, as in "Wasser" and "Wasserverbrauch".
+    """
+    if languages == [ENGLISH]:
+        return not first.isdisjoint(second)
     return any(one.startswith(other) or other.startswith(one) for one in first for other in second)
 
 
@@ -64,7 +75,7 @@ class _Chooser:
 
     def _listed(self, subject: Subject) -> tuple[list[Candidate], float]:
         """A few short phrases that between them are true of as much as can be, and that share."""
-        stems = self.sample.stems
+        stems, languages = self.sample.stems, self.sample.languages
         options = [
             (option, subject.true_of(option))
             for option in subject.candidates
@@ -85,7 +96,8 @@ class _Chooser:
             part, true_of = options[max(worth, key=worth.__getitem__)]
             parts.append(part)
             covered |= true_of
-            options = [option for option in options if not _overlap(stems(option[0].phrase), stems(part.phrase))]
+            taken = stems(part.phrase)
+            options = [option for option in options if not overlap(stems(option[0].phrase), taken, languages)]
         return parts, float(covered.mean())
 
     def _parts(self, subject: Subject) -> tuple[list[Candidate], float]:

@@ -7,6 +7,7 @@ import pytest
 from jaxtopics import TopicModel
 from jaxtopics.corpus import tokenize
 from jaxtopics.corpus.words import split_text
+from jaxtopics.naming.choosing import overlap
 from jaxtopics.naming.phrases import find_phrases
 from jaxtopics.naming.spelling import capitalised, spell
 from tests.conftest import ROOT
@@ -56,6 +57,14 @@ def test_one_person_s_words_and_the_user_s_stop_words_name_nothing():
     names = " ".join(TopicModel(2, stop_words=["acme"], **QUICK).fit(texts, embeddings=embeddings).names_).lower()
     assert "parcel" in names and "invoice" in names
     assert "acme" not in names and "quux" not in names
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "language", "expected"),
+    [("car", "card", "en", False), ("car", "car park", "en", True), ("wass", "wasserverbrauch", "de", True)],
+)
+def test_a_word_that_begins_another_repeats_it_only_outside_english(first, second, language, expected):
+    assert overlap(frozenset(first.split()), frozenset(second.split()), [language]) == expected
 
 
 def test_opposites_can_both_be_named():
