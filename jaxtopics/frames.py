@@ -1,18 +1,22 @@
 """Between the pandas frames and lists that Python's callers use, and what the pipeline takes and gives."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from jaxtopics.comparing.comparison import HEADER, Comparison
+from jaxtopics.comparing.findings import list_findings
 from jaxtopics.corpus.texts import as_texts
 from jaxtopics.errors import require
+from jaxtopics.io.readers.codebooks import Theme, checked_themes, read_codebook
 from jaxtopics.io.readers.columns import SAMPLE, as_cell, choose_column, find_column
 from jaxtopics.io.readers.name_tables import names_by_topic, read_names
+from jaxtopics.report.files import FIRST_COLUMNS
 from jaxtopics.report.source import Source
-from jaxtopics.report.tables import FIRST_COLUMNS, document_rows
+from jaxtopics.report.tables import document_rows
 from jaxtopics.topics.assignment import Assignment
 from jaxtopics.topics.topics import Topics
 
@@ -92,6 +96,87 @@ def as_source(texts: Any, text_column: str | None = None) -> Source:
     chosen = choose_column(list(columns), first_rows, text_column, WHERE)
     columns[chosen] = as_texts(texts.iloc[:, list(columns).index(chosen)])
     return Source("the texts", columns, chosen)
+
+
+def as_codebook(codebook: Any) -> list[Theme]:
+    """Accept a codebook in any form.
+
+    Args:
+        codebook: A file; a frame; a list of names or of records; descriptions, keywords or records by name; or None.
+
+    Returns:
+        The themes, checked; none for None.
+    """
+    if codebook is None or isinstance(codebook, str | PathLike):
+        return [] if codebook is None else read_codebook(Path(codebook).expanduser())
+    if isinstance(codebook, pd.DataFrame):
+        codebook = codebook.to_dict("records")
+    elif isinstance(codebook, Mapping):
+        codebook = [{"name": name, **_about_theme(about)} for name, about in codebook.items()]
+    require(_is_list(codebook) and not isinstance(codebook, Set), "Pass the codebook as a file, a frame or a list.")
+    records = [entry if isinstance(entry, Mapping) else {"name": entry} for entry in codebook]
+    cells = [{str(key): as_cell(list(x) if _is_list(x) else x) for key, x in record.items()} for record in records]
+    return checked_themes(cells, "The codebook")
+
+
+def _about_theme(about: Any) -> Mapping[str, Any]:
+    return about if isinstance(about, Mapping) else {"keywords" if _is_list(about) else "description": about}
+
+
+def as_column_names(names: Any, argument: str) -> list[str]:
+    """Accept one column's name or several.
+
+    Args:
+        names: A string, or a list of them.
+        argument: What they were passed as, for an error's message.
+
+    Returns:
+        A list.
+    """
+    listed = list(names) if isinstance(names, list | tuple) else [names]
+    require(all(isinstance(name, str) for name in listed), f"{argument} is the name of a column, or a list of names.")
+    return listed
+
+
+def with_given_columns(columns: dict[str, list[str]], by: Any, adjust: Any) -> tuple[dict, str, list[str]]:
+    """Accept columns by name or by value.
+
+    Args:
+        columns: The texts' own.
+        by: A name, or a value for each text.
+        adjust: A name, a list of names, or a frame or series with a row for each text.
+
+    Returns:
+        The columns, with any that were given by value; the name of `by`; and those of `adjust`.
+    """
+    given: dict[str, list[str]] = {}
+    if isinstance(adjust, pd.DataFrame | pd.Series):
+        given = _cells(pd.DataFrame(adjust))
+        adjust = list(given)
+    if not isinstance(by, str):
+        require(_is_list(by) and getattr(by, "ndim", 1) == 1, "by is a column's name, or a value for each text.")
+        name = str(getattr(by, "name", None) or "by")
+        given, by = given | _cells(pd.DataFrame({name: list(by)})), name
+    rows = len(next(iter(columns.values())))
+    for name, cells in given.items():
+        require(
+            len(cells) == rows, f"There are {len(cells):,} values of {name!r} for {rows:,} texts. Give one for each."
+        )
+    return columns | given, by, as_column_names(() if adjust is None else adjust, "adjust")
+
+
+def comparison_frame(comparison: Comparison) -> pd.DataFrame:
+    """A comparison's table as a frame.
+
+    Args:
+        comparison: Of one column.
+
+    Returns:
+        A row for each topic at each level, with the findings in its `attrs`.
+    """
+    frame = pd.DataFrame(comparison.rows(), columns=HEADER)
+    frame.attrs["findings"] = [f"“{name}” {sentence}" for _, name, sentence in list_findings(comparison)]
+    return frame
 
 
 def documents_frame(topics: Topics, assignment: Assignment, table: pd.DataFrame) -> pd.DataFrame:

@@ -16,16 +16,19 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import InputTags, Tags
 
 from jaxtopics import frames, ntm, pipeline
+from jaxtopics.comparing.comparison import compare_named
+from jaxtopics.corpus.texts import as_texts
 from jaxtopics.errors import InputError, require
 from jaxtopics.io import storage
-from jaxtopics.io.readers import find_column
 from jaxtopics.naming.namers import Namer
+from jaxtopics.report.comparisons import as_coding, since_update
 from jaxtopics.report.page import topics_table
 from jaxtopics.report.source import Source
+from jaxtopics.report.tables import passage_rows
 from jaxtopics.result import Result
 from jaxtopics.saved import folder
 from jaxtopics.saved.kept import Texts
-from jaxtopics.settings import Settings
+from jaxtopics.settings import Grouping, Settings
 from jaxtopics.topics.assignment import assign
 from jaxtopics.topics.examples import Example, find_examples
 from jaxtopics.topics.requests import Edits
@@ -58,6 +61,10 @@ class TopicModel(TransformerMixin, BaseEstimator):
 
     Args:
         num_topics: How many topics, or `auto` to choose.
+        codebook: Your own themes, which come first: a file, a frame, a list of names or of records, or descriptions by
+            name. A record has `name`, and any of `description`, `keywords` and `examples`.
+        only_codebook: Find no topics besides those. What fits none is unclear.
+        unit: `row`; or `sentence`, so that a row can have several topics.
         num_seeds: How many seeds to train.
         seed: The first seed; the others follow it.
         preset: `default`, or `paper` for the published setting.
@@ -112,6 +119,9 @@ class TopicModel(TransformerMixin, BaseEstimator):
         self,
         num_topics: int | str = Settings.num_topics,
         *,
+        codebook: Any = None,
+        only_codebook: bool = Settings.only_codebook,
+        unit: str = Settings.unit,
         num_seeds: int | None = None,
         seed: int = Settings.seed,
         preset: str = Settings.preset,
@@ -197,17 +207,18 @@ class TopicModel(TransformerMixin, BaseEstimator):
             [documents, topics]. Each text's weights.
         """
         arguments = self.get_params(deep=False)
-        del arguments["auxiliary"]
+        del arguments["auxiliary"], arguments["codebook"]
         settings = Settings.resolve(**arguments)
         self._check_auxiliary(settings)
+        codebook, texts = frames.as_codebook(self.codebook), as_texts(texts)
         resume_dir = None if resume_dir is None else Path(resume_dir)
-        result, inferred = pipeline.fit(texts, embeddings, settings, resume_dir, self.auxiliary)
+        result, inferred = pipeline.fit(texts, embeddings, settings, resume_dir, self.auxiliary, codebook)
         if resume_dir and not keep_snapshot:
             storage.discard(resume_dir)
         plain = {name: None if value is None else getattr(settings, name) for name, value in arguments.items()}
-        self._adopt(replace(result, arguments=plain))
-        self._texts = Texts(Source.of_texts(inferred.documents.texts), inferred)
-        return inferred.weights.copy()
+        self._adopt(replace(result, arguments=result.arguments | plain))
+        self._texts = Texts(Source.of_texts(texts), inferred)
+        return assign(result.topics, inferred).weights if inferred.passages else inferred.weights.copy()
 
     def _check_auxiliary(self, settings: Settings) -> None:
         if self.auxiliary is None:
@@ -280,6 +291,74 @@ class TopicModel(TransformerMixin, BaseEstimator):
         table = texts if isinstance(texts, pd.DataFrame) else pd.DataFrame(source.columns)
         return frames.documents_frame(self.result_.topics, assign(self.result_.topics, inferred), table)
 
+    def passages(self, texts: Any = None, *, text_column: str | None = None) -> pd.DataFrame:
+        """Give each passage its topic, in a model whose unit is the sentence.
+
+        Args:
+            texts: As for `assign`.
+            text_column: As for `assign`.
+
+        Returns:
+            The rows of passages.csv. `start` and `end` count characters in the row's own text.
+        """
+        require(self._result.featurizer.settings.unit == "sentence", 'Only a fit with unit="sentence" has passages.')
+        inferred, topics = self._require_texts(texts, None, text_column).inferred, self.result_.topics
+        header, *rows = passage_rows(topics, inferred, assign(topics, inferred))
+        return pd.DataFrame(rows, columns=header).astype({"topic": "Int64"})
+
+    def compare(
+        self,
+        texts: Any = None,
+        *,
+        by: Any,
+        adjust: Any = (),
+        period: str | None = None,
+        day_first: bool | None = None,
+        embeddings: Any = None,
+        text_column: str | None = None,
+    ) -> pd.DataFrame:
+        """Give each topic's share at each level of a column, and test the differences.
+
+        Args:
+            texts: As for `assign`.
+            by: A column's name, in their frame or the model's folder; or a value for each text.
+            adjust: Columns to hold fixed: a name, a list of names, or a frame with a row for each text.
+            period: For dates: `day`, `week`, `month`, `quarter` or `year`. By default their span decides.
+            day_first: Whether 03/04/2024 is in April, if the column does not show that itself.
+            embeddings: As for `transform`.
+            text_column: As for `assign`.
+
+        Returns:
+            The table of `jaxtopics compare --out`. Its `attrs["findings"]` has a sentence for each topic that differs.
+        """
+        grouping, (source, inferred) = Grouping(period, day_first), self._require_texts(texts, embeddings, text_column)
+        columns, by, adjust = frames.with_given_columns(source.columns, by, adjust)
+        coding = as_coding(self.result_.topics, assign(self.result_.topics, inferred))
+        return frames.comparison_frame(compare_named(coding, columns, by, adjust, grouping, frames.WHERE))
+
+    def update(self, texts: Any, *, embeddings: Any = None, text_column: str | None = None) -> Self:
+        """Code new texts with these topics, and add topics for what is new in them, as `jaxtopics update` does.
+
+        Args:
+            texts: The new documents, or a frame that has them. They are then at hand, and the shares are theirs.
+            embeddings: As for `transform`.
+            text_column: As for `assign`.
+
+        Returns:
+            The model, changed in place. Any folder that it came from is not.
+        """
+        source = frames.as_source(texts, text_column)
+        result, inferred = pipeline.update(self._result, source.texts, embeddings)
+        self._adopt(result)._texts = Texts(source, inferred)
+        return self
+
+    def changes_frame(self) -> pd.DataFrame:
+        """The rows of changes.csv: as from `compare`, between the last update's texts and those before them."""
+        changes = since_update(self._result.topics, self._result.topics.tally)
+        if changes is None:
+            raise InputError("This model has had no update, so it has nothing to compare its texts with.")
+        return frames.comparison_frame(changes)
+
     def top_words(self, n: int = 10) -> list[list[str]]:
         """List each topic's best words.
 
@@ -337,7 +416,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
 
     def groups_frame(self) -> pd.DataFrame:
         """A row for each group: `group`, `name`, `share`, `documents`, and a list of its `topics`, largest first."""
-        records = self._result.group_records(self._result.topic_records())
+        records = self._result.group_records()
         return pd.DataFrame(records, columns=["group", "name", "share", "documents", "topics"])
 
     def typical_documents(self, n: int = 3, texts: Any = None, *, embeddings: Any = None) -> pd.DataFrame:
@@ -352,7 +431,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
             A row for each: `topic`, `row`, `weight` and `text`.
         """
         inferred, topics = self._require_texts(texts, embeddings).inferred, self.result_.topics
-        examples = find_examples(topics, inferred.documents, assign(topics, inferred), n)
+        examples = find_examples(topics, inferred, assign(topics, inferred), n)
         return pd.DataFrame([example for listed in examples for example in listed], columns=Example._fields)
 
     def _edit(self, edits: Edits, texts: Any = None, embeddings: Any = None) -> Self:
@@ -470,7 +549,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         return self.edit(num_topics=num_topics, texts=texts, embeddings=embeddings)
 
     def reset(self) -> Self:
-        """Forget every edit and name, and return the model as it was fitted."""
+        """Forget every edit and name, and return the model as it was fitted, or as the last update left it."""
         return self._edit(Edits(reset=True))
 
     def report(
@@ -480,7 +559,9 @@ class TopicModel(TransformerMixin, BaseEstimator):
         *,
         embeddings: Any = None,
         text_column: str | None = None,
-        group_by: str | None = None,
+        group_by: str | Sequence[str] | None = None,
+        period: str | None = None,
+        day_first: bool | None = None,
         title: str | None = None,
     ) -> Self:
         """Write the whole folder that `jaxtopics fit` writes: the model, the tables and the page.
@@ -490,19 +571,20 @@ class TopicModel(TransformerMixin, BaseEstimator):
             texts: The documents, or a frame whose other columns go into documents.csv. By default, those at hand.
             embeddings: As for `transform`.
             text_column: A frame's. By default it is found as in a file.
-            group_by: A column to break the shares down by.
+            group_by: A column to compare by, or several.
+            period: As for `compare`.
+            day_first: As for `compare`.
             title: What the page calls the texts.
 
         Returns:
             The model.
         """
-        require(
-            group_by is None or isinstance(group_by, str), "group_by is the name of one column of the texts' frame."
-        )
         source, inferred = self._require_texts(texts, embeddings, text_column)
         require(inferred.documents.usable.any(), "There is no text to report on: every document is blank.")
-        group_by = find_column(list(source.columns), group_by, frames.WHERE) if group_by else source.group_by
-        source = source._replace(group_by=group_by, title=title or source.title)
+        if group_by is not None or period or day_first is not None:
+            columns = source.group_by if group_by is None else frames.as_column_names(group_by, "group_by")
+            source = source.grouped_by(columns, Grouping(period, day_first), frames.WHERE)
+        source = source._replace(title=title or source.title)
         folder.write_folder(Path(path).expanduser(), self.result_, Texts(source, inferred))
         return self
 

@@ -1,9 +1,10 @@
-"""`fit`, `transform` and `edit`, stage by stage.
+"""`fit`, `transform`, `edit` and `update`, stage by stage.
 
 texts -> Featurizer -> Documents -> train -> Ensemble -> consensus -> Topics -> assign -> Assignment
 """
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,16 +16,15 @@ from jaxtopics.corpus.texts import as_texts
 from jaxtopics.corpus.vocabulary import text_rules
 from jaxtopics.errors import require
 from jaxtopics.features.limits import check_texts
-from jaxtopics.features.order import canonical_order, composed, reorder_in_place
-from jaxtopics.features.supplied import supplied_embeddings
+from jaxtopics.features.units import Units, read_units
+from jaxtopics.io.readers.codebooks import Theme
 from jaxtopics.naming.namers import Namer, ask_namer
-from jaxtopics.progress import timed
 from jaxtopics.result import Result
 from jaxtopics.settings import Settings
 from jaxtopics.topics.assignment import Assignment, Inferred, assign
-from jaxtopics.topics.consensus import consensus_weights
 from jaxtopics.topics.edits import apply_edits
 from jaxtopics.topics.requests import Edits
+from jaxtopics.topics.weighing import weigh
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +37,7 @@ def fit(
     settings: Settings,
     resume_dir: Path | None = None,
     auxiliary: ntm.Auxiliary | None = None,
+    codebook: Sequence[Theme] = (),
 ) -> tuple[Result, Inferred]:
     """Fit a topic model.
 
@@ -46,43 +47,45 @@ def fit(
         settings: Every option, resolved.
         resume_dir: A folder for snapshots of training.
         auxiliary: The user's own loss.
+        codebook: The user's own themes.
 
     Returns:
         The model, and the texts as its networks read them.
     """
     # These load scikit-learn and the labeler, which a model that only transforms or is edited never waits for.
-    from jaxtopics.ahead import compiling_ahead
-    from jaxtopics.features.learning import learn_featurizer
-    from jaxtopics.naming.choosing import name_topics, naming_labeler
-    from jaxtopics.topics.describing import describe
-    from jaxtopics.training.planning import make_plan
-    from jaxtopics.training.record import run_record
-    from jaxtopics.training.train import train
+    from jaxtopics.codebook.joining import check_codebook
+    from jaxtopics.fitting import fit_units
 
-    seconds: dict[str, float] = {}
+    check_codebook(codebook, settings)
     written = as_texts(texts)
     check_texts(written)
-    texts, vectors = (
-        composed(written, settings, text_rules(settings)),
-        supplied_embeddings(embeddings, written, settings),
-    )
-    order = canonical_order(texts, vectors) if settings.sort_rows else np.arange(len(texts))
-    if vectors is not None:
-        reorder_in_place(vectors, order)
-    learned = learn_featurizer([texts[row] for row in order], vectors, settings, seconds)
-    plan = make_plan(learned.documents, learned.cooccurrence, settings, seconds)
-    learned = learned._replace(cooccurrence=None)  # it is as large as N, which has taken its place
-    with timed(seconds, "names"):
-        labeler = naming_labeler(learned.featurizer)
-    with timed(seconds, "training"), compiling_ahead(learned.documents, plan, settings, labeler):
-        ensemble = train(learned.documents, plan, settings, resume_dir, auxiliary)
-    with timed(seconds, "topics"):
-        topics, seed_topics, inferred = describe(ensemble, learned, plan.npmi)
-    with timed(seconds, "names"):
-        topics = name_topics(topics, inferred, learned, labeler)
-    record = run_record(learned, plan, ensemble, auxiliary, seconds)
-    result = Result(learned.featurizer, ensemble, topics, seed_topics, record, settings.as_arguments())
-    return result, inferred.reordered(np.argsort(order), written)
+    units = Units.of(written, embeddings, settings, text_rules(settings))
+    result, inferred = fit_units(units, codebook, settings, resume_dir, auxiliary)
+    inferred = inferred.in_input_order(units)
+    if inferred.passages:
+        tally, counts = assign(result.topics, inferred).tally, {"rows": len(written), "passages": len(units.texts)}
+        record = result.record | counts | {"usable_rows": tally.total}
+        result = replace(result, topics=replace(result.topics, row_tally=tally), record=record)
+    return result, inferred
+
+
+def update(result: Result, texts: Any, embeddings: Any = None) -> tuple[Result, Inferred]:
+    """Code new texts with a model's topics, and add topics for what those do not cover. No network is trained.
+
+    Args:
+        result: The model, which is not changed.
+        texts: The new documents, as the user passed them.
+        embeddings: The user's own, or None.
+
+    Returns:
+        A model whose counts and shares are of the new texts, and those as it reads them.
+    """
+    from jaxtopics.updating.update import update_units
+
+    featurizer = result.featurizer
+    width = len(featurizer.scaling.centre) if featurizer.scaling else None
+    units = Units.of(as_texts(texts), embeddings, featurizer.settings, featurizer.vocabulary.text_rules, width)
+    return update_units(result, units)
 
 
 def infer(result: Result, texts: Any, embeddings: Any = None) -> Inferred:
@@ -96,11 +99,10 @@ def infer(result: Result, texts: Any, embeddings: Any = None) -> Inferred:
     Returns:
         The documents, with their weights for the fit's topics, and which of them fit none.
     """
-    documents = result.featurizer.count(as_texts(texts))
-    documents = result.featurizer.embed(documents, embeddings)
-    weights, reach = consensus_weights(result.ensemble, result.topics.consensus, documents), result.topics.reach
-    is_far = reach.is_far(result.featurizer, documents) if reach else np.zeros(len(weights), bool)
-    return Inferred(documents, weights, is_far)
+    featurizer = result.featurizer
+    units, passages = read_units(as_texts(texts), embeddings, featurizer.settings)
+    documents = featurizer.embed(featurizer.count(units), embeddings)
+    return weigh(result.topics, result.ensemble, featurizer, documents)._replace(passages=passages)
 
 
 def transform(result: Result, texts: Any, embeddings: Any = None) -> Assignment:
@@ -136,7 +138,7 @@ def ready(result: Result, inferred: Inferred, embeddings: Any = None, to_split: 
         logger.info("The folder keeps no embeddings, and a split needs them, so the texts are embedded again.")
     documents = result.featurizer.embed(inferred.documents, embeddings)
     if embeddings is not None:
-        weights = consensus_weights(result.ensemble, result.topics.consensus, documents)
+        weights = weigh(result.topics, result.ensemble, result.featurizer, documents).weights
         require(
             np.abs(weights - inferred.weights).max() < ROUNDING,
             "These embeddings are not those of the fit: they give other weights. Pass the fit's, in the input's order.",

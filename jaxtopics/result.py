@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from jaxtopics.features.featurizer import Featurizer
-from jaxtopics.topics.assignment import NONE, Assignment
 from jaxtopics.topics.groups import list_groups, topic_groups
+from jaxtopics.topics.tally import Tally
 from jaxtopics.topics.topics import Topics
 from jaxtopics.topics.verdicts import judge
 from jaxtopics.training.ensemble import Ensemble
@@ -28,8 +28,12 @@ class Result:
 
     @property
     def fit_id(self) -> str:
-        """The same for a fit and any edit of it, and for nothing else."""
-        arrays = [self.topics.consensus.columns, *(network.statistics for network in self.ensemble.networks)]
+        """The same for a fit or an update and any edit of it, and for nothing else."""
+        topics = self.topics
+        arrays = [topics.consensus.columns, *(network.statistics for network in self.ensemble.networks)]
+        arrays += [*topics.themes.classes, *topics.themes.by_name] if topics.themes else []
+        arrays += [topics.additions.centres] if topics.additions else []
+        arrays += [[topic.documents for topic in topics.fitted], topics.earlier.rows] if topics.earlier else []
         return hashlib.sha256(b"".join(np.asarray(array, float).tobytes() for array in arrays)).hexdigest()
 
     @property
@@ -54,22 +58,20 @@ class Result:
         topics = replace(topics, consensus=topics.consensus._replace(members=[0]))
         alone: dict[str, Any] = {"seed": self.ensemble.seeds[index], "num_seeds": 1}
         featurizer = replace(self.featurizer, settings=replace(self.featurizer.settings, **alone))
-        return Result(featurizer, self.ensemble.among([index]), topics, [topics], self.record, self.arguments | alone)
+        arguments = self.arguments | alone | {"codebook": None}
+        return Result(featurizer, self.ensemble.among([index]), topics, [topics], self.record, arguments)
 
-    def topic_records(self, assignment: Assignment | None = None) -> list[dict[str, Any]]:
+    def topic_records(self, tally: Tally | None = None) -> list[dict[str, Any]]:
         """The rows of topics.csv.
 
         Args:
-            assignment: Of the texts that the counts and shares are to be of. By default, those that were fitted.
+            tally: Of the rows that the counts and shares are to be of. By default, those that were fitted.
 
         Returns:
             A record for each topic, in order of number.
         """
-        topics = self.topics
-        sizes, total = [topic.documents for topic in topics.descriptions], topics.documents
-        if assignment:
-            sizes = np.bincount(assignment.main[assignment.main != NONE], minlength=len(sizes)).tolist()
-            total = int(np.count_nonzero(assignment.nearest != NONE))
+        topics, tally = self.topics, tally or self.topics.tally
+        sizes, total = [tally.count(topic.bases) for topic in topics.by_number.values()], tally.total
         rows = zip(topics.by_number.items(), topics.names, sizes, topic_groups(topics), judge(topics), strict=True)
         return [
             {
@@ -82,45 +84,41 @@ class Result:
                 "documents": size,
                 "group": group.number if group else None,
                 "group_name": group.name if group else None,
-                "origin": "found",
+                "origin": topics.origin(number),
                 **verdict._asdict(),
-                "description": caption.sentence if (caption := topics.caption(bases)) else "",
+                "description": topics.sentence(number),
             }
-            for (number, (bases, topic)), name, size, group, verdict in rows
+            for (number, (_, topic)), name, size, group, verdict in rows
         ]
 
-    def group_records(self, topic_records: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        """Add the topics up by group.
+    def group_records(self, tally: Tally | None = None) -> list[dict[str, Any]]:
+        """Count the rows by group.
 
         Args:
-            topic_records: From `topic_records`.
+            tally: As for `topic_records`.
 
         Returns:
             A record for each group, in order of number. Its `topics` are their numbers, the largest first.
         """
-        by_number = {record["topic"]: record for record in topic_records}
-        return [
-            {
-                "group": group.number,
-                "name": group.name,
-                "share": sum(by_number[number]["share"] for number in group.topics),
-                "documents": sum(by_number[number]["documents"] for number in group.topics),
-                "topics": group.topics,
-            }
-            for group in list_groups(self.topics)
-        ]
+        tally, records = tally or self.topics.tally, []
+        for number, name, members in list_groups(self.topics):
+            size = tally.count(self.topics.bases_of(members))
+            records.append(
+                {"group": number, "name": name, "share": size / tally.total, "documents": size, "topics": members}
+            )
+        return records
 
-    def groups_to_show(self, topic_records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def groups_to_show(self, tally: Tally | None = None) -> list[dict[str, Any]]:
         """`group_records`, for a reader.
 
         Args:
-            topic_records: From `topic_records`.
+            tally: As for `topic_records`.
 
         Returns:
             The same; or none if they would only repeat the topics.
         """
-        groups = self.group_records(topic_records)
-        return groups if len(groups) < len(topic_records) or self.topics.group_names else []
+        groups = self.group_records(tally)
+        return groups if len(groups) < len(self.topics.by_number) or self.topics.group_names else []
 
     def metrics(self) -> dict[str, Any]:
         """The contents of metrics.json."""

@@ -16,6 +16,7 @@ PAPER_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 MAX_TOKENS = 512  # two of the default encoder's windows: most of the wait is embedding, and it grows with this
 # Far above real use, so that a slip of the finger is refused at once and does not fill the memory.
 MAX_TOPICS, MAX_SEED_TOPICS, MAX_VOCABULARY = 1_000, 50_000, 200_000
+PERIODS = "day", "week", "month", "quarter", "year"
 
 
 class Preset(NamedTuple):
@@ -204,6 +205,8 @@ class Settings(Checked):
     """A topic model's settings, with the default preset's values."""
 
     num_topics: int | str = option("auto", TOPICS, "How many topics, or auto to choose.")
+    only_codebook: bool = option(False, SWITCH, "Find no topics besides the codebook's. What fits none is unclear.")
+    unit: str = option("row", one_of("row", "sentence"), "row; or sentence, so that a row can have several topics.")
     num_seeds: int = option(4, whole(1), "How many seeds to train.")
     seed: int = option(0, SEED, "The first seed; the others follow it.")
     preset: str = option("default", one_of(*PRESETS), "default, or paper for the published setting.")
@@ -260,10 +263,15 @@ class Settings(Checked):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        total = self.num_seeds * (self.num_topics if isinstance(self.num_topics, int) else 200)
+        total = self.num_seeds * (self.given_topics or 200)
         require(
             total <= MAX_SEED_TOPICS, f"Topics x seeds is over the limit of {MAX_SEED_TOPICS:,}. Train fewer at once."
         )
+
+    @property
+    def given_topics(self) -> int | None:
+        """`num_topics`, or None if it is to be chosen."""
+        return self.num_topics if isinstance(self.num_topics, int) else None
 
     @property
     def balance(self) -> float:
@@ -301,6 +309,14 @@ class Reading(Checked):
     format: str | None = option(
         None, one_of("txt", "csv", "tsv", "json", "jsonl"), "txt, csv, tsv, json or jsonl, where the name does not say."
     )
+
+
+@dataclass(frozen=True)
+class Grouping(Checked):
+    """How a column of dates is read, to compare by."""
+
+    period: str | None = option(None, one_of(*PERIODS), "day, week, month, quarter or year; by default, by their span.")
+    day_first: bool | None = option(None, SWITCH, "03/04/2024 is in April. --noday_first says that it is in March.")
 
 
 @dataclass(frozen=True)

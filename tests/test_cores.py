@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from jaxtopics import TopicModel, cores, evaluate, metrics
+from jaxtopics import TopicModel, cores, evaluate, fitting, metrics
 from jaxtopics.corpus import tokenize, tokens
 from jaxtopics.corpus.vocabulary import Vocabulary
-from jaxtopics.topics import consensus, describing
+from jaxtopics.topics import consensus
 from jaxtopics.training import inference
 from tests.planted import sentences
 
@@ -51,8 +51,8 @@ def test_one_pass_describes_each_seed_as_its_own_transform_does(planted, monkeyp
 
 
 def test_describing_compiles_nothing_since_that_was_done_during_training(planted, monkeypatch, compiled):
-    describe = describing.describe
-    monkeypatch.setattr(describing, "describe", lambda *given: compiled.clear() or describe(*given))
+    describe = fitting.describe
+    monkeypatch.setattr(fitting, "describe", lambda *given: compiled.clear() or describe(*given))
     TopicModel(7, num_seeds=2, epochs=2).fit(planted.texts, embeddings=planted.embeddings)
     assert not compiled
 

@@ -6,7 +6,8 @@ import jaxtopics
 
 # From the top down, as in BUILD.md.
 LAYERS = (
-    "__main__ cli model frames saved report pipeline ahead result naming topics training features titlepath ntm "
+    "__main__ cli model frames saved report pipeline fitting updating ahead result naming codebook "
+    "topics comparing training features titlepath ntm "
     "metrics ensemble encoders io corpus devices settings shipped progress terminal cores streams errors __version__"
 ).split()
 

@@ -187,7 +187,7 @@ def test_embeddings_of_unknown_origin_are_asked_for_again(model):
 
 
 def test_it_is_a_scikit_learn_estimator(model, planted):
-    assert model.get_params().keys() == {spec.name for spec in fields(Settings)} | {"auxiliary"}
+    assert model.get_params().keys() == {spec.name for spec in fields(Settings)} | {"auxiliary", "codebook"}
     with pytest.raises(NotFittedError):
         clone(model).transform(["t1w1"])
     pipeline = make_pipeline(TopicModel(4, model="prodlda", num_seeds=1, epochs=60), LogisticRegression())

@@ -13,7 +13,19 @@ from jaxtopics.cli.command import Command
 from jaxtopics.errors import InputError, require
 from jaxtopics.terminal import inert
 
-COMMANDS = ("demo", "fit", "edit", "rename", "transform", "label", "evaluate", "embed", "train_labeler")
+COMMANDS = (
+    "demo",
+    "fit",
+    "edit",
+    "rename",
+    "compare",
+    "update",
+    "transform",
+    "label",
+    "evaluate",
+    "embed",
+    "train_labeler",
+)
 
 
 class _Notices(logging.Formatter):

@@ -22,9 +22,10 @@ def run(options: dict, settings: dict) -> None:
         settings: And those of `Settings`.
     """
     from jaxtopics.io.readers.demo import demo_corpus
+    from jaxtopics.report.source import Source
 
-    flags = fit.Flags(out=Flags(**options).out, group_by="package")
-    fit.fit_table("SciPy's documentation", demo_corpus(), flags, Settings.resolve(**settings))
+    source = Source.of("SciPy's documentation", demo_corpus())._replace(group_by=("package",))
+    fit.fit_source(source, fit.Flags(out=Flags(**options).out), Settings.resolve(**settings))
 
 
 COMMAND = Command(run, [], [Flags, Settings])

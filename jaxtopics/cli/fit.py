@@ -1,28 +1,37 @@
 """`jaxtopics fit`."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jaxtopics.cli.command import Command, check_out
 from jaxtopics.cli.runtime import Launch, start_jax
-from jaxtopics.report.files import FILES
-from jaxtopics.settings import NAME, PATH, Reading, Settings, option
+from jaxtopics.report.files import FILES, PASSAGES
+from jaxtopics.settings import NAME, PATH, Grouping, Reading, Settings, option
 
 if TYPE_CHECKING:
-    from jaxtopics.io.readers import Table
+    from jaxtopics.io.readers.codebooks import Theme
+    from jaxtopics.report.source import Source
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Flags(Launch):
-    """The flags of `fit`, besides the reader's and the model's."""
+class Results(Launch):
+    """The flags of the commands that write a folder of results."""
 
     out: str | None = option(None, PATH, "The folder to write. Without it, the topics are only printed.")
     embeddings: str | None = option(None, PATH, "A .npy file with a row for each input row.")
-    group_by: str | None = option(None, NAME, "A column to break the topics' shares down by, in the report.")
+    group_by: tuple = option((), NAME, "Columns to compare by in the report, separated by commas.", repeats=True)
+
+
+@dataclass(frozen=True)
+class Flags(Results):
+    """The flags of `fit`, besides the reader's and the model's."""
+
+    codebook: str | None = option(None, PATH, "Your own themes: a name on each line, or a table with a column name.")
 
 
 def _show_curve(curve: list[dict], chosen: int) -> None:
@@ -31,62 +40,83 @@ def _show_curve(curve: list[dict], chosen: int) -> None:
     logger.info("Chose %d topics. Score from 2 to %d: %s", chosen, curve[-1]["num_topics"], bars)
 
 
-def fit_table(title: str, table: "Table", flags: Flags, settings: Settings) -> None:
+def checked_out(flags: Results, names: Sequence[str], *inputs: str | None) -> Path | None:
+    """Refuse an `--out` that cannot take the results, before any long work.
+
+    Args:
+        flags: The command's.
+        names: The files that will be written besides the usual ones.
+        *inputs: What must not be replaced, besides the embeddings.
+
+    Returns:
+        The folder, or None if none was asked for.
+    """
+    from jaxtopics.io import folders
+    from jaxtopics.saved.folder import check_target
+
+    if flags.out is None:
+        return None
+    out = check_out(flags.out, *inputs, flags.embeddings, names=[*FILES, *names])
+    folders.check_folder(out, [*FILES, *names])
+    check_target(out)
+    return out
+
+
+def fit_source(
+    source: "Source", flags: Flags, settings: Settings, codebook: Sequence["Theme"] = (), path: str | None = None
+) -> None:
     """Fit, write the folder, and print the topics.
 
     Args:
-        title: For the report.
-        table: The input.
-        flags: Where to write, and any embeddings and column of groups.
+        source: The input.
+        flags: Where to write, and any embeddings.
         settings: The model's.
+        codebook: The user's themes.
+        path: The input's file, which must not be replaced.
     """
     from jaxtopics import pipeline
-    from jaxtopics.io import folders, storage
+    from jaxtopics.io import storage
     from jaxtopics.report.console import print_topics
-    from jaxtopics.report.source import Source
-    from jaxtopics.saved import folder
+    from jaxtopics.saved.folder import write_folder
     from jaxtopics.saved.kept import Texts
 
-    out = Path(flags.out) if flags.out else None
+    out = checked_out(flags, [PASSAGES] * (settings.unit == "sentence"), path, flags.codebook)
     if out:
-        folders.check_folder(out, FILES)
-        folder.check_target(out)
         storage.check_target(out / "resume", "snapshot")
-    source = Source.of(title, table, flags.group_by)
     writes = start_jax(flags.distributed)
-    result, inferred = pipeline.fit(source.texts, flags.embeddings, settings, out and out / "resume")
+    result, inferred = pipeline.fit(source.texts, flags.embeddings, settings, out and out / "resume", codebook=codebook)
     if not writes:
         return
     if out:
-        folder.write_folder(out, result, Texts(source, inferred))
+        write_folder(out, result, Texts(source, inferred))
         storage.discard(out / "resume")
     print_topics(result)
     if curve := result.record["num_topics_curve"]:
-        _show_curve(curve, len(result.topics.fitted))
+        _show_curve(curve, result.topics.consensus.num_topics)
     logger.info(f"Open {out / 'report.html'}" if out else "Nothing was saved: --out=DIR writes the model and a report.")
 
 
-def run(path: str, options: dict, reading: dict, chosen: dict) -> None:
+def run(path: str, options: dict, reading: dict, grouping: dict, chosen: dict) -> None:
     """Find the topics of a file of texts.
 
     Args:
         path: The input, as `read_table` takes it.
         options: Those of `Flags` that are on the command line.
         reading: And those of `Reading`.
+        grouping: And those of `Grouping`.
         chosen: And those of `Settings`.
     """
-    from jaxtopics.io.readers import Lines, find_column, read_table
+    from jaxtopics.io.readers import Lines, read_table
+    from jaxtopics.io.readers.codebooks import read_codebook
+    from jaxtopics.report.source import Source
 
     for name in "stop_words", "keep_words":
         if len(words := chosen.get(name, ())) == 1 and words[0].lower().endswith(".txt"):
             chosen[name] = [line.strip() for line in Lines(Path(words[0]).expanduser())]
-    settings = Settings.resolve(**chosen)
-    if "out" in options:
-        check_out(options["out"], path, options.get("embeddings"), names=FILES)
-    table = read_table(path, Reading(**reading))
-    if "group_by" in options:
-        options["group_by"] = find_column(table.columns, options["group_by"], Path(path))
-    fit_table(Path(path).resolve().name, table, Flags(**options), settings)
+    flags, settings = Flags(**options), Settings.resolve(**chosen)
+    codebook = [] if flags.codebook is None else read_codebook(Path(flags.codebook))
+    source = Source.of(Path(path).resolve().name, read_table(path, Reading(**reading)))
+    fit_source(source.grouped_by(flags.group_by, Grouping(**grouping), Path(path)), flags, settings, codebook, path)
 
 
-COMMAND = Command(run, ["INPUT"], [Flags, Reading, Settings])
+COMMAND = Command(run, ["INPUT"], [Flags, Reading, Grouping, Settings])

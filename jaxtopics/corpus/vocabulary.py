@@ -37,6 +37,7 @@ class Vocabulary:
     rare_languages: list[str] = field(default_factory=list)  # of too few texts to choose the encoder by
     kept: list[str] = field(default_factory=list)  # the words that the user asked for
     stopped: list[str] = field(default_factory=list)  # the user's phrases, which `select` takes out first
+    num_added: int = 0  # how many of the last words came with updates. The networks read only those before
 
     @cached_property
     def index(self) -> dict[str, int]:

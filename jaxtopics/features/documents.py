@@ -1,6 +1,6 @@
 """Texts as the networks read them. Every array has one row for each input row, blank ones too."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -62,6 +62,17 @@ class Documents:
             [rows, features]. Each has length 1, or 0 if it is empty.
         """
         return unit_rows(self.counts[rows].log1p() if self.embeddings is None else self.embeddings[rows])
+
+    def narrowed(self, words: int) -> "Documents":
+        """Leave out the counts of the words that updates have added since something was fitted.
+
+        Args:
+            words: How many there were then.
+
+        Returns:
+            The same documents.
+        """
+        return self if words >= self.counts.shape[1] else replace(self, counts=self.counts[:, :words])
 
     def reordered(self, order: Int[np.ndarray, " rows"], texts: list[str]) -> "Documents":
         """Move the rows. The embeddings move in place, so these documents are of no use afterwards.

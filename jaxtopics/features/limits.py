@@ -45,7 +45,7 @@ def check_size(documents: Documents, settings: Settings, width: int | None) -> N
         width: Of the embeddings, if that is known yet.
     """
     distinct = len(set(compress(documents.texts, documents.usable)))
-    topics = settings.num_topics if isinstance(settings.num_topics, int) else 2
+    topics = settings.given_topics or 2
     require(
         distinct >= topics,
         f"{topics} topics need as many distinct usable documents; there are {distinct}. Lower --num_topics.",

@@ -15,7 +15,7 @@ from jaxtopics.naming.spelling import capitalised
 from jaxtopics.naming.subjects import OF_TOPIC, Subject, group_subjects, topic_subjects
 from jaxtopics.titlepath import Labeler
 from jaxtopics.topics.assignment import Inferred
-from jaxtopics.topics.topics import Topics
+from jaxtopics.topics.topics import Description, Topics
 
 FINALISTS = 12  # candidates that may be a whole name
 CLOSE = 0.05  # in merit. A phrase so close to the best may take its place, if it describes most and that does not
@@ -59,10 +59,10 @@ def overlap(first: frozenset[str], second: frozenset[str], languages: list[str])
 class _Chooser:
     """Hands out names, and remembers which are taken."""
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, taken: list[str]) -> None:
         self.sample = sample
         self.phrases: list[int] = []  # that are whole names
-        self.meanings: set[frozenset[str]] = set()  # the stems of every name
+        self.meanings = set(map(sample.name_stems, taken))  # the stems of every name
 
     def _is_free(self, candidate: Candidate) -> bool:
         if self.sample.stems(candidate.phrase) in self.meanings:
@@ -132,7 +132,7 @@ class _Chooser:
 
 
 def name_topics(topics: Topics, inferred: Inferred, learned: Learned, labeler: Labeler | None) -> Topics:
-    """Name a fit's topics and groups by phrases from their texts.
+    """Name a fit's topics and groups by phrases from their texts. A codebook's themes keep their names.
 
     Args:
         topics: Not yet edited.
@@ -143,14 +143,41 @@ def name_topics(topics: Topics, inferred: Inferred, learned: Learned, labeler: L
     Returns:
         The same topics. One for which no phrase is fit keeps its first words as its name.
     """
-    if learned.featurizer.settings.topic_names != "phrases":
+    themes, groups = topics.themes.names if topics.themes else [], len(set(topics.group_of))
+    gathers, unnamed = 0 < groups < len(topics.fitted), range(len(themes), len(topics.fitted))
+    if learned.featurizer.settings.topic_names != "phrases" or not (gathers or unnamed) or inferred.labels.max() < 0:
         return topics
     sample = Sample(learned, inferred.labels, labeler)
-    chooser, subjects = _Chooser(sample), topic_subjects(sample)
+    chooser, subjects = _Chooser(sample, themes), topic_subjects(sample)
     with cores.serial_blas():
-        names = chooser.names({number: subject for number, subject in subjects.items() if topics.fitted[number].words})
-        groups = len(set(topics.group_of))
-        gathers = 0 < groups < len(topics.fitted)
+        named = _named(topics.fitted, unnamed, chooser, subjects)
         group_names = chooser.names(group_subjects(sample, topics.group_of, subjects)) if gathers else {}
-    named = [replace(topic, name=names.get(number) or topic.name) for number, topic in enumerate(topics.fitted)]
-    return replace(topics.reset(named), our_group_names=[group_names.get(group, "") for group in range(groups)])
+    return replace(topics.with_fitted(named), our_group_names=[group_names.get(group, "") for group in range(groups)])
+
+
+def name_additions(topics: Topics, inferred: Inferred, learned: Learned) -> Topics:
+    """Name the topics that an update has just added, unlike any that the model has.
+
+    Args:
+        topics: With those as base topics, which are not yet shown.
+        inferred: The update's texts.
+        learned: Has those less their boilerplate, and the encoder.
+
+    Returns:
+        The same topics.
+    """
+    if learned.featurizer.settings.topic_names != "phrases" or not (topics.additions and topics.additions.latest):
+        return topics
+    added = range(len(topics.fitted) - topics.additions.latest, len(topics.fitted))
+    sample = Sample(learned, inferred.labels, naming_labeler(learned.featurizer))
+    with cores.serial_blas():
+        return replace(
+            topics, bases=_named(topics.bases, added, _Chooser(sample, topics.names), topic_subjects(sample))
+        )
+
+
+def _named(
+    bases: list[Description], wanted: range, chooser: _Chooser, subjects: dict[int, Subject]
+) -> list[Description]:
+    names = chooser.names({base: subjects[base] for base in wanted if base in subjects and bases[base].words})
+    return [replace(topic, name=names.get(base) or topic.name) for base, topic in enumerate(bases)]

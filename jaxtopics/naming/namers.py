@@ -61,7 +61,7 @@ def ask_namer(topics: Topics, namer: Namer, inferred: Inferred | None) -> Topics
     Returns:
         The same topics. Where the namer fails, or repeats another topic's name, the old name stays, with a warning.
     """
-    examples = find_examples(topics, inferred.documents, assign(topics, inferred), EXAMPLES) if inferred else None
+    examples = find_examples(topics, inferred, assign(topics, inferred), EXAMPLES) if inferred else None
     numbers = list(topics.by_number)
     failures: dict[str, list[int]] = defaultdict(list)
     with progress_bar("Naming", len(numbers)) as advance:

@@ -11,7 +11,7 @@ from jaxtopics.corpus.function_words import listed
 from jaxtopics.corpus.language import ENGLISH, function_words, stemmer
 from jaxtopics.corpus.repeats import independent_rows
 from jaxtopics.corpus.tokens import count_words
-from jaxtopics.corpus.words import ACRONYM, JOINER, as_term
+from jaxtopics.corpus.words import ACRONYM, JOINER, as_term, split_text
 from jaxtopics.features.documents import unit_rows
 from jaxtopics.features.encoder import embed
 from jaxtopics.features.learning import Learned
@@ -97,8 +97,22 @@ class Sample:
         Returns:
             The stems of its words of content. A negated word is another word, such as not_clean.
         """
+        return self._stems(self.phrases.words[phrase])
+
+    def name_stems(self, name: str) -> frozenset[str]:
+        """`stems`, for a name that may be in no text.
+
+        Args:
+            name: As it is shown.
+
+        Returns:
+            Likewise.
+        """
+        return self._stems([word for word in split_text(name, self._featurizer.vocabulary.text_rules) if word])
+
+    def _stems(self, words: Sequence[str]) -> frozenset[str]:
         terms: list[str] = []
-        for word in self.phrases.words[phrase]:
+        for word in words:
             terms.append(terms.pop() + JOINER + word if terms and terms[-1] in self.negations else word)
         return frozenset(map(self._stem, [term for term in terms if term not in self._function_words] or terms))
 

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from jaxtopics.report.charts import Map, curve_points, group_shares
+from jaxtopics.comparing.comparison import Comparison
+from jaxtopics.comparing.findings import list_findings
+from jaxtopics.report.charts import Map, curve_points
 from jaxtopics.report.source import Source
 from jaxtopics.topics.assignment import NONE, Assignment
 from jaxtopics.topics.examples import Example
@@ -42,6 +44,7 @@ def render_report(
     examples: list[list[Example]],
     circles: Map,
     assignment: Assignment,
+    comparisons: list[Comparison],
     metrics: dict,
 ) -> str:
     """Make the page.
@@ -53,6 +56,7 @@ def render_report(
         examples: Each topic's typical documents.
         circles: The map.
         assignment: Of the input's rows.
+        comparisons: With the texts before an update, and by the input's columns.
         metrics: The contents of metrics.json.
 
     Returns:
@@ -61,10 +65,6 @@ def render_report(
     usable, shares = assignment.nearest != NONE, np.array([topic["share"] for topic in topics])
     main = assignment.main[usable]
     unclear = np.count_nonzero(main == NONE)
-    breakdown = None
-    if source.group_by:  # the unclear rows are one more line of the table, so that its columns add up
-        values = np.asarray(source.columns[source.group_by], object)[usable]
-        breakdown = group_shares(values, np.where(main == NONE, len(topics), main), len(topics) + bool(unclear))
     return _template("report.html").render(
         title=source.title,
         topics=topics,
@@ -75,8 +75,7 @@ def render_report(
         largest_share=shares.max() or 1,
         map=circles,
         curve=curve_points(metrics["num_topics_curve"]) if metrics["num_topics_curve"] else None,
-        group_name=source.group_by,
-        breakdown=breakdown,
+        comparisons=[(comparison, list_findings(comparison)) for comparison in comparisons],
         groups=groups,
         by_number={topic["topic"]: topic for topic in topics},
     )

@@ -1,9 +1,15 @@
 """The table that a set of results is about."""
 
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
 from typing import NamedTuple, Self
 
+from jaxtopics.comparing.levels import check_parting, find_levels
 from jaxtopics.io.readers import Table
-from jaxtopics.io.readers.columns import TEXT
+from jaxtopics.io.readers.columns import TEXT, find_columns
+from jaxtopics.settings import Grouping
 
 
 class Source(NamedTuple):
@@ -12,16 +18,16 @@ class Source(NamedTuple):
     title: str
     columns: dict[str, list[str]]
     text_column: str
-    group_by: str | None = None  # the column that the report breaks shares down by
+    group_by: tuple[str, ...] = ()  # the columns that the report compares by
+    grouping: Grouping = Grouping()
 
     @classmethod
-    def of(cls, title: str, table: Table, group_by: str | None = None) -> Self:
+    def of(cls, title: str, table: Table) -> Self:
         """Read a table whole.
 
         Args:
             title: For the report.
             table: Its rows are used up.
-            group_by: One of its columns.
 
         Returns:
             Its cells, by column. A key that a JSON record lacks is blank.
@@ -29,7 +35,7 @@ class Source(NamedTuple):
         rows = list(table.rows)
         names = dict.fromkeys(name for row in rows for name in row)
         columns = {name: [row.get(name, "") for row in rows] for name in names}
-        return cls(title, columns | {table.text_column: list(map(table.text, rows))}, table.text_column, group_by)
+        return cls(title, columns | {table.text_column: list(map(table.text, rows))}, table.text_column)
 
     @classmethod
     def of_texts(cls, texts: list[str]) -> Self:
@@ -42,6 +48,39 @@ class Source(NamedTuple):
             One column, called `text`.
         """
         return cls("the texts", {TEXT: texts}, TEXT)
+
+    @classmethod
+    def from_json(cls, content: bytes) -> Self:
+        """Undo `to_json`.
+
+        Args:
+            content: What that gave.
+
+        Returns:
+            The table.
+        """
+        fields = json.loads(content)
+        return cls(**fields | {"group_by": tuple(fields["group_by"]), "grouping": Grouping(**fields["grouping"])})
+
+    def to_json(self) -> str:
+        """Every field."""
+        return json.dumps(self._asdict() | {"grouping": asdict(self.grouping)})
+
+    def grouped_by(self, columns: Sequence[str], grouping: Grouping, where: Path) -> "Source":
+        """Choose the columns to compare by, and refuse now any that could not be used later.
+
+        Args:
+            columns: In any case. One that the table lacks may be several, separated by commas.
+            grouping: What the user says of dates.
+            where: The table's name, for messages.
+
+        Returns:
+            The same table.
+        """
+        group_by = tuple(find_columns(list(self.columns), columns, where))
+        for column in group_by:
+            check_parting(find_levels(column, self.columns[column], grouping), may_be_constant=True)
+        return self._replace(group_by=group_by, grouping=grouping)
 
     @property
     def texts(self) -> list[str]:

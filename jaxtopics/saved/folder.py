@@ -9,7 +9,7 @@ import jax
 from jaxtopics import pipeline
 from jaxtopics.errors import InputError, require
 from jaxtopics.io import folders, storage
-from jaxtopics.report.files import FILES, KEPT, RESULTS
+from jaxtopics.report.files import FILES, KEPT, OPTIONAL, RESULTS
 from jaxtopics.report.folder import write_files
 from jaxtopics.result import Result
 from jaxtopics.saved.backups import replace_model
@@ -113,7 +113,7 @@ def write_folder(folder: Path, result: Result, texts: Texts, *, is_edit: bool = 
     rewrites_kept = not (is_edit and Kept(folder).holds(result, texts))
     with (
         folders.marked_unfinished(folder, folder / MODEL / storage.INDEX),
-        folders.publish_folder(folder, (f"{KEPT}/",) if rewrites_kept else (), back_up=True) as staging,
+        folders.publish_folder(folder, (*OPTIONAL, f"{KEPT}/") if rewrites_kept else OPTIONAL, back_up=True) as staging,
     ):
         write_files(staging, result, texts.source, texts.inferred, assignment)
         if rewrites_kept:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from jaxtopics.corpus import Tokens, count_words
+from jaxtopics.corpus.passages import Passages
 from jaxtopics.features.documents import Documents
 from jaxtopics.io.folders import digest, digests
 from jaxtopics.report.files import ARRAYS, INDEX, KEPT, TABLE, VECTORS, WORDS
@@ -55,13 +56,14 @@ def write_kept(folder: Path, result: Result, texts: Texts) -> None:
         result: The model.
         texts: What to keep.
     """
-    kept, (documents, weights, is_far, _) = folder / KEPT, texts.inferred
+    kept, (documents, weights, is_far, _, passages) = folder / KEPT, texts.inferred
     kept.mkdir()
-    (kept / TABLE).write_text(json.dumps(texts.source._asdict()))
+    (kept / TABLE).write_text(texts.source.to_json())
     (kept / WORDS).write_text(json.dumps(list(documents.tokens.words)))
     tokens = _token_arrays("tokens", documents.tokens) | _token_arrays("terms", documents.terms)
+    spans: dict[str, Any] = {"passages": passages[:3]} if passages else {}
     log_odds = split_log_odds(result.topics, texts.inferred) if _splits_to_keep(result, texts) else []
-    np.savez(kept / ARRAYS, weights=weights, is_far=is_far, log_odds=np.array(log_odds), **tokens)
+    np.savez(kept / ARRAYS, weights=weights, is_far=is_far, log_odds=np.array(log_odds), **tokens, **spans)
     if (vectors := _vectors_to_keep(result, texts)) is not None:
         np.save(kept / VECTORS, vectors)
     index = {"fit": result.fit_id, "splits": _splits_to_keep(result, texts), "digests": digests(kept)}
@@ -102,7 +104,7 @@ class Kept:
 
     def source(self) -> Source | None:
         """The input's cells, if they are kept."""
-        return Source(**json.loads((self._folder / TABLE).read_bytes())) if self._has(TABLE) else None
+        return Source.from_json((self._folder / TABLE).read_bytes()) if self._has(TABLE) else None
 
     def inferred(self, result: Result, source: Source) -> Inferred | None:
         """Read what was worked out from the texts.
@@ -121,8 +123,9 @@ class Kept:
             log_odds = dict(zip(self._splits, arrays["log_odds"], strict=False))
             tokens = _read_tokens("tokens", json.loads((self._folder / WORDS).read_bytes()), arrays)
             terms = _read_tokens("terms", result.featurizer.vocabulary.words, arrays)
-        usable = weights.any(axis=1)
-        documents = Documents(source.texts, tokens, terms, count_words(terms), usable, trained=usable)
+            passages = Passages._make([*arrays["passages"], len(source.texts)]) if "passages" in arrays else None
+        usable, texts = weights.any(axis=1), passages.texts(source.texts) if passages else source.texts
+        documents = Documents(texts, tokens, terms, count_words(terms), usable, trained=usable)
         if self._has(VECTORS):
             documents = replace(documents, embeddings=np.load(self._folder / VECTORS))
-        return Inferred(documents, weights, is_far, log_odds)
+        return Inferred(documents, weights, is_far, log_odds, passages)

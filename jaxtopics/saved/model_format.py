@@ -1,6 +1,6 @@
 """A topic model as the arrays and JSON of format 2."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,9 @@ from jaxtopics.features.featurizer import Featurizer, Scaling
 from jaxtopics.io import storage
 from jaxtopics.metrics import Cooccurrence
 from jaxtopics.result import Result
-from jaxtopics.saved import format_1
+from jaxtopics.saved import format_1, rules_format
 from jaxtopics.settings import Settings
-from jaxtopics.topics.consensus import Consensus
+from jaxtopics.topics.consensus import NO_SEEDS, Consensus
 from jaxtopics.topics.pairs import WordPairs
 from jaxtopics.topics.reach import Reach
 from jaxtopics.topics.topics import Caption, Description, Split, Topic, Topics
@@ -35,8 +35,9 @@ def _pack(topics: Topics) -> tuple[dict[str, Any], dict[str, Any]]:
         shown.append({"number": number, "bases": bases, "description": bases[0] if is_base else len(descriptions)})
         descriptions += [] if is_base else [description]
     array_names = "word_scores", *DESCRIPTION_SCORES
-    arrays = {name: np.array([getattr(topic, name) for topic in descriptions]) for name in array_names}
-    arrays["columns"] = topics.consensus.columns
+    arrays: dict[str, Any] = {name: np.array([getattr(topic, name) for topic in descriptions]) for name in array_names}
+    if topics.consensus.members:
+        arrays["columns"] = topics.consensus.columns
     if topics.pairs:  # and so centres too
         arrays["centres"] = np.array([topic.centre for topic in descriptions], np.float32)
         pairs = topics.pairs.cooccurrence.counts.tocoo()
@@ -45,11 +46,11 @@ def _pack(topics: Topics) -> tuple[dict[str, Any], dict[str, Any]]:
         arrays["topic_of"] = topics.consensus.topic_of
     if topics.reach:
         arrays["reach"] = topics.reach.centres
-    if topics.splits:
-        arrays["directions"] = np.array([split.direction for split in topics.splits])
+    arrays |= {f"direction_{place}": split.direction for place, split in enumerate(topics.splits)}
     facts = {
         "members": topics.consensus.members,
         "descriptions": [{name: getattr(topic, name) for name in DESCRIPTION_FACTS} for topic in descriptions],
+        "num_bases": len(topics.bases),
         "shown": shown,
         "splits": [{"base": split.base, "threshold": split.threshold} for split in topics.splits],
         "user_names": [{"bases": sorted(bases), "name": name} for bases, name in topics.user_names.items()],
@@ -63,7 +64,10 @@ def _pack(topics: Topics) -> tuple[dict[str, Any], dict[str, Any]]:
         "scores": topics.scores,
         "pairs": topics.pairs and {"words": topics.pairs.words, "windows": topics.pairs.cooccurrence.windows},
     }
-    return arrays, facts
+    rule_arrays, rule_facts = rules_format.pack(topics)
+    if topics.start:  # an update's rules are those that it started with
+        arrays["start"], facts["start"] = _pack(replace(topics.start, themes=None, additions=None, reach=None))
+    return arrays | rule_arrays, facts | rule_facts
 
 
 def _unpack_pairs(entries: np.ndarray, words: list[str], windows: int) -> WordPairs:
@@ -82,17 +86,17 @@ def _unpack(arrays: dict[str, Any], facts: dict[str, Any]) -> Topics:
         )
         for place, topic in enumerate(facts["descriptions"])
     ]
-    consensus = Consensus(facts["members"], arrays["columns"], arrays.get("topic_of"))
-    return Topics(
+    consensus = Consensus(facts["members"], arrays["columns"], arrays.get("topic_of")) if facts["members"] else NO_SEEDS
+    topics = Topics(
         consensus=consensus,
-        bases=descriptions[: consensus.num_topics + 2 * len(facts["splits"])],
+        bases=descriptions[: facts["num_bases"]],
         by_number={
             row["number"]: Topic(tuple(row["bases"]), descriptions[row["description"]]) for row in facts["shown"]
         },
         next_number=facts["next_number"],
         scores=facts["scores"],
         pairs=facts["pairs"] and _unpack_pairs(arrays["pairs"], **facts["pairs"]),
-        splits=[Split(**split, direction=arrays["directions"][place]) for place, split in enumerate(facts["splits"])],
+        splits=[Split(**split, direction=arrays[f"direction_{place}"]) for place, split in enumerate(facts["splits"])],
         user_names={frozenset(named["bases"]): named["name"] for named in facts["user_names"]},
         captions={frozenset(row["bases"]): Caption(*row["caption"]) for row in facts["captions"]},
         reach=Reach(arrays["reach"], facts["threshold"]) if "reach" in arrays else None,
@@ -100,7 +104,12 @@ def _unpack(arrays: dict[str, Any], facts: dict[str, Any]) -> Topics:
         group_of=facts["group_of"],
         our_group_names=facts["our_group_names"],
         group_names={named["group"]: named["name"] for named in facts["group_names"]},
+        **rules_format.unpack(arrays, facts),
     )
+    if "start" not in facts:
+        return topics
+    start = _unpack(arrays["start"], facts["start"])
+    return replace(topics, start=replace(start, themes=topics.themes, additions=topics.additions, reach=topics.reach))
 
 
 def save_model(folder: Path, result: Result) -> None:
@@ -112,8 +121,9 @@ def save_model(folder: Path, result: Result) -> None:
     """
     featurizer = result.featurizer
     topic_arrays, topic_facts = zip(*map(_pack, [result.topics, *result.seed_topics]), strict=True)
+    networks = {str(place): network._asdict() for place, network in enumerate(result.ensemble.networks)}
     arrays = {
-        "networks": {str(place): network._asdict() for place, network in enumerate(result.ensemble.networks)},
+        **({"networks": networks} if networks else {}),
         "topics": {str(place): packed for place, packed in enumerate(topic_arrays)},
         **({"scaling": featurizer.scaling._asdict()} if featurizer.scaling else {}),
     }

@@ -1,21 +1,23 @@
 """Recover the texts of a folder that has no `kept/`, such as one that 0.2.0 wrote, from its tables and its page."""
 
 import html
+import logging
 import re
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
-from jaxtopics.errors import require
-from jaxtopics.io.readers import read_table
-from jaxtopics.io.readers.columns import SAMPLE, choose_column, unguarded
+from jaxtopics.errors import InputError, require
+from jaxtopics.io.readers.columns import SAMPLE, choose_column
 from jaxtopics.report.files import DOCUMENTS, PAGE, WEIGHTS
 from jaxtopics.report.source import Source
-from jaxtopics.report.tables import FIRST_COLUMNS, LAST_COLUMNS
+from jaxtopics.report.written import input_columns, read_columns
 from jaxtopics.result import Result
-from jaxtopics.settings import Reading
+from jaxtopics.settings import Grouping
 from jaxtopics.topics.assignment import UNCLEAR, Inferred
+
+logger = logging.getLogger(__name__)
 
 OPENING = 100  # characters of a quoted text that are compared; the page cuts a long one short
 _TITLE, _GROUP_BY = re.compile("<h1>Topics of (.*?)</h1>"), re.compile("<h2>Shares by (.*?)</h2>")
@@ -41,12 +43,12 @@ def recover_names(folder: Path) -> dict[int, str]:
 
 def _read_columns(file: Path, rows: int) -> dict[str, list[str]]:
     """In the order of `row`, should the file have been sorted since."""
-    table = read_table(file, Reading(text_column="row", header=True))
-    by_row = {record["row"]: record for record in table.rows}
+    columns = read_columns(file, "row")
+    place_of = {row: place for place, row in enumerate(columns["row"])}
     require(
-        by_row.keys() == set(map(str, range(rows))), f"{file} no longer has one row for each of the {rows:,} texts."
+        place_of.keys() == set(map(str, range(rows))), f"{file} no longer has one row for each of the {rows:,} texts."
     )
-    return {name: [unguarded(by_row[str(row)].get(name, "")) for row in range(rows)] for name in table.columns}
+    return {name: [cells[place_of[str(row)]] for row in range(rows)] for name, cells in columns.items()}
 
 
 def _text_column(columns: dict[str, list[str]], page: str, file: Path) -> str:
@@ -72,15 +74,16 @@ def recover_source(folder: Path, result: Result) -> Source:
     Returns:
         The table. It is an error if documents.csv is gone, or has lost rows.
     """
-    columns = _read_columns(folder / DOCUMENTS, result.record["rows"])
-    ours = [*FIRST_COLUMNS, *(LAST_COLUMNS if set(LAST_COLUMNS) <= columns.keys() else ())]
-    columns = {name: cells for name, cells in columns.items() if name not in ours}
+    columns = input_columns(_read_columns(folder / DOCUMENTS, result.record["rows"]))
     page = _page(folder)
-    title, group_by = (
-        html.unescape(found[1]) if (found := mark.search(page)) else None for mark in (_TITLE, _GROUP_BY)
-    )
-    group_by = next((name for name in (group_by, f"input_{group_by}") if name in columns), None)
-    return Source(title or folder.resolve().name, columns, _text_column(columns, page, folder / DOCUMENTS), group_by)
+    title = html.unescape(found[1]) if (found := _TITLE.search(page)) else folder.resolve().name
+    group_by = [name for name in map(html.unescape, _GROUP_BY.findall(page)) if name in columns]
+    source = Source(title, columns, _text_column(columns, page, folder / DOCUMENTS))
+    try:
+        return source.grouped_by(group_by, Grouping(), folder / DOCUMENTS)
+    except InputError as error:
+        logger.warning("The report can no longer compare by %s. %s", ", ".join(group_by), error)
+        return source
 
 
 def recover_inferred(folder: Path, result: Result, source: Source) -> Inferred | None:
@@ -97,7 +100,9 @@ def recover_inferred(folder: Path, result: Result, source: Source) -> Inferred |
     sizes = [topic.documents for topic in result.topics.fitted]
     with suppress(OSError, ValueError, EOFError, KeyError):
         weights = np.load(folder / WEIGHTS)
-        if weights.shape == (len(source.texts), len(sizes)) and not result.topics.is_regrouped:
+        if weights.shape == (len(source.texts), len(sizes)) and not (
+            result.topics.is_regrouped or result.topics.row_tally
+        ):
             is_far = np.zeros(len(weights), bool)
             if result.topics.num_far:
                 is_far = np.array(_read_columns(folder / DOCUMENTS, len(weights))["topic_status"]) == UNCLEAR

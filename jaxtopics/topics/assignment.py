@@ -5,12 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 from jaxtyping import Bool, Float, Int, Shaped
+from scipy import sparse
 from scipy.special import expit
 
+from jaxtopics.corpus.passages import Passages
 from jaxtopics.features.documents import Documents, has_text
 from jaxtopics.features.order import reorder_in_place
+from jaxtopics.features.units import Units
 from jaxtopics.metrics import main_topics
 from jaxtopics.topics.consensus import NONE, sum_columns
+from jaxtopics.topics.tally import Tally
 from jaxtopics.topics.topics import Topics
 
 ASSIGNED, UNCLEAR, NO_CONTENT, BLANK = "assigned", "unclear", "no_content", "blank"
@@ -23,24 +27,29 @@ class Inferred(NamedTuple):
     weights: Float[np.ndarray, "rows fitted"]  # of the fit's topics
     is_far: Bool[np.ndarray, " rows"]  # from every topic, and so unclear
     log_odds: Mapping[str, Float[np.ndarray, " rows"]] = {}  # by a split's key, where a folder keeps no embeddings
+    passages: Passages | None = (
+        None  # if the documents are passages. Every array above then has a row for each of those
+    )
 
     @property
     def labels(self) -> Int[np.ndarray, " rows"]:
         """Each row's topic as fitted, or `NONE` unless it was assigned to one."""
         return np.where(self.is_far, NONE, main_topics(self.weights))
 
-    def reordered(self, order: Int[np.ndarray, " rows"], texts: list[str]) -> "Inferred":
-        """Move a fit's rows, in place where the arrays are large.
+    def in_input_order(self, units: Units) -> "Inferred":
+        """Put the rows back as the user gave them. Large arrays move in place, so this is of no use afterwards.
 
         Args:
-            order: [rows]. The row that is to come to each place.
-            texts: Those of the result, as the user wrote them.
+            units: What these documents were made of.
 
         Returns:
-            The same, in that order.
+            The same, with the texts as they were written.
         """
+        order = np.argsort(units.order)
         reorder_in_place(self.weights, order)
-        return Inferred(self.documents.reordered(order, texts), self.weights, self.is_far[order])
+        return Inferred(
+            self.documents.reordered(order, units.written), self.weights, self.is_far[order], {}, units.passages
+        )
 
 
 class Assignment(NamedTuple):
@@ -51,6 +60,48 @@ class Assignment(NamedTuple):
     nearest: Int[np.ndarray, " rows"]  # the main topic; or the one that an unclear row is most like
     status: Shaped[np.ndarray, " rows"]
     bases: Int[np.ndarray, " rows"]  # each row's base topic, or `NONE` if it is far from all
+    members: sparse.csr_array  # [rows, topics]. 1 for the main topic, and for that of each of the row's passages
+    held: sparse.csr_array  # [rows, bases]. Likewise
+    of_passages: "Assignment | None" = None  # the same for each passage, if the rows were split
+
+    @property
+    def is_counted(self) -> Bool[np.ndarray, " rows"]:
+        """The rows that shares are of: the assigned and the unclear."""
+        return self.nearest != NONE
+
+    @property
+    def tally(self) -> Tally:
+        """Those rows, by base topic."""
+        return Tally.of(self.held[self.is_counted])
+
+
+def _indicators(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """1 at each row and column, but for a column that is `NONE`."""
+    is_there = columns != NONE
+    return sparse.csr_array(
+        (np.ones(np.count_nonzero(is_there), np.float32), (rows[is_there], columns[is_there])), shape
+    ).sign()
+
+
+def _statuses(main: np.ndarray, nearest: np.ndarray, is_filled: np.ndarray) -> Shaped[np.ndarray, " rows"]:
+    cases = [main != NONE, nearest != NONE, is_filled]
+    return np.array([ASSIGNED, UNCLEAR, NO_CONTENT, BLANK], object)[np.select(cases, [0, 1, 2], 3)]
+
+
+def _by_row(parts: Assignment, passages: Passages) -> Assignment:
+    """A row's weights are the mean of its passages', by their length. Its main topic is the heaviest of theirs."""
+    rows, num_rows = passages.rows, passages.num_rows
+    lengths = (passages.ends - passages.starts) * parts.is_counted
+    shares = (lengths / np.bincount(rows, lengths, num_rows).clip(1)[rows]).astype(np.float32)
+    weights = sparse.csr_array((shares, (rows, np.arange(len(rows)))), (num_rows, len(rows))) @ parts.weights
+    members = _indicators(rows, parts.main, (num_rows, weights.shape[1]))
+    main = main_topics(members.toarray() * (1 + weights))
+    nearest = np.where(main != NONE, main, main_topics(weights))
+    bases, is_main = np.full(num_rows, NONE), parts.main == main[rows]
+    bases[rows[is_main]] = parts.bases[is_main]
+    status = _statuses(main, nearest, np.bincount(rows, minlength=num_rows) > 0)
+    held = _indicators(rows, parts.bases, (num_rows, parts.held.shape[1]))
+    return Assignment(weights, main, nearest, status, bases, members, held, parts)
 
 
 def split_log_odds(topics: Topics, inferred: Inferred) -> list[Float[np.ndarray, " rows"]]:
@@ -67,8 +118,9 @@ def split_log_odds(topics: Topics, inferred: Inferred) -> list[Float[np.ndarray,
     if not documents.usable.any():
         return [np.zeros(len(documents.texts))] * len(topics.splits)
     if unknown := [split for split in topics.splits if split.key not in known]:
-        features = documents.unit_features()
-        known |= {split.key: split.log_odds(features) for split in unknown}
+        widths = {len(split.direction) for split in unknown}
+        features = {width: documents.narrowed(width).unit_features() for width in widths}
+        known |= {split.key: split.log_odds(features[len(split.direction)]) for split in unknown}
     return [known[split.key] for split in topics.splits]
 
 
@@ -107,7 +159,7 @@ def assign(topics: Topics, inferred: Inferred) -> Assignment:
         inferred: The texts, with their embeddings if a topic has been split.
 
     Returns:
-        The weights, main topics and statuses.
+        The weights, main topics and statuses of the input's rows.
     """
     weights, bases = base_assignment(topics, inferred)
     column_of_base = np.full(len(topics.bases), NONE)
@@ -119,6 +171,7 @@ def assign(topics: Topics, inferred: Inferred) -> Assignment:
     holder = np.where(usable, column_of_base[bases], NONE)
     nearest = np.where(holder != NONE, holder, main_topics(weights))
     main, bases = np.where(inferred.is_far, NONE, [holder, bases])
-    cases = [main != NONE, usable, has_text(inferred.documents.texts)]
-    status = np.array([ASSIGNED, UNCLEAR, NO_CONTENT, BLANK], object)[np.select(cases, [0, 1, 2], 3)]
-    return Assignment(weights, main, nearest, status, bases)
+    status, rows = _statuses(main, nearest, has_text(inferred.documents.texts)), np.arange(len(main))
+    members, held = _indicators(rows, main, weights.shape), _indicators(rows, bases, (len(rows), len(topics.bases)))
+    assignment = Assignment(weights, main, nearest, status, bases, members, held)
+    return _by_row(assignment, inferred.passages) if inferred.passages else assignment

@@ -65,6 +65,9 @@ class Consensus(NamedTuple):
         return self._replace(topic_of=np.append(np.argsort(order), NONE)[self.topic_of])
 
 
+NO_SEEDS = Consensus([], np.zeros((0, 0), int))  # where a codebook's themes are all the topics
+
+
 class Matched(NamedTuple):
     """The model and each seed alone, with their topics in one shared order."""
 
@@ -128,6 +131,8 @@ def consensus_weights(
     """
     weights = np.zeros((len(documents.texts), consensus.num_topics), np.float32)
     usable = np.flatnonzero(documents.usable)
+    if not consensus.members:
+        return weights
 
     def record(places: slice, block: Block) -> None:
         merged = merge(block, consensus.columns)

@@ -11,19 +11,18 @@ from scipy.special import log_softmax
 from jaxtopics import cores
 from jaxtopics.corpus.tokens import count_words
 from jaxtopics.ensemble import topic_stability
-from jaxtopics.features.featurizer import Featurizer
 from jaxtopics.features.learning import Learned
 from jaxtopics.metrics.coherence import coherence
 from jaxtopics.ntm import Npmi
 from jaxtopics.topics.assignment import Inferred
-from jaxtopics.topics.centres import find_centres
 from jaxtopics.topics.consensus import NONE, Consensus, match_seeds
 from jaxtopics.topics.flaws import report_flaws, settle
 from jaxtopics.topics.groups import find_groups
+from jaxtopics.topics.measuring import remeasured
 from jaxtopics.topics.names import word_names
 from jaxtopics.topics.pairs import WordPairs
 from jaxtopics.topics.topics import Description, Topics
-from jaxtopics.topics.verdicts import cohesions, separations, togetherness
+from jaxtopics.topics.verdicts import togetherness
 from jaxtopics.topics.words import penalty, refine_words, score_words
 from jaxtopics.training.ensemble import Ensemble
 
@@ -96,34 +95,14 @@ def _descriptions(draft: _Draft, versions: list[_Draft], npmi: np.ndarray, stabi
     ]
 
 
-def _measured(
-    descriptions: list[Description], featurizer: Featurizer, inferred: Inferred, seed_labels: np.ndarray
-) -> list[Description]:
-    """With their centres, and what their verdicts rest on."""
-    documents, labels, topics = inferred.documents, inferred.labels, len(descriptions)
-    centres = find_centres(inferred, labels, inferred.weights)
-    cohesion = cohesions(featurizer, documents, labels, topics).tolist()
-    separation = separations(documents, labels, topics).tolist()
-    together = togetherness(labels[documents.usable], seed_labels, topics).tolist()
-    return [
-        replace(
-            description,
-            centre=centres[topic],
-            cohesion=cohesion[topic],
-            separation=separation[topic],
-            together=together[topic],
-        )
-        for topic, description in enumerate(descriptions)
-    ]
-
-
-def describe(ensemble: Ensemble, learned: Learned, npmi: Npmi | None) -> Described:
+def describe(ensemble: Ensemble, learned: Learned, npmi: Npmi | None, themes: int = 0) -> Described:
     """Describe the model and every seed, in one pass over the documents and one count of the topics' words.
 
     Args:
         ensemble: The seeds.
         learned: The corpus, its vocabulary and the settings.
         npmi: N over the whole vocabulary, if the loss uses it.
+        themes: How many of a codebook's are to come before these, which `num_topics` counts too.
 
     Returns:
         The topics, by falling share, and the documents' weights.
@@ -133,7 +112,9 @@ def describe(ensemble: Ensemble, learned: Learned, npmi: Npmi | None) -> Describ
         matched = match_seeds(ensemble, documents, average=settings.consensus and len(ensemble.networks) > 1)
     columns, seed_labels = matched.seed_columns, matched.seed_labels
     drafter = _Drafter(ensemble, learned, npmi, columns)
-    consensus, inferred, reach, leading = settle(matched, featurizer, documents, drafter.present)
+    consensus, inferred, reach, leading = settle(
+        matched, featurizer, documents, drafter.present, settings.num_topics == themes + 1
+    )
     del matched  # its weights are as large as those that have taken their place
 
     jobs = [(Consensus([i], columns[[i]]), np.arange(columns.shape[1]), own) for i, own in enumerate(seed_labels)]
@@ -152,8 +133,11 @@ def describe(ensemble: Ensemble, learned: Learned, npmi: Npmi | None) -> Describ
     ]
 
     inferred = inferred._replace(weights=inferred.weights[:, model.order])
-    descriptions = _measured(_descriptions(model, seeds, model_npmi, stability), featurizer, inferred, seed_labels)
-    if settings.join_twins and settings.num_topics != "auto":
+    together = togetherness(inferred.labels[documents.usable], seed_labels, len(model.order)).tolist()
+    descriptions = _descriptions(model, seeds, model_npmi, stability)
+    descriptions = [replace(topic, together=share) for topic, share in zip(descriptions, together, strict=True)]
+    descriptions = remeasured(descriptions, inferred, featurizer, with_centres=True)
+    if settings.join_twins and settings.num_topics != "auto" and not themes:
         report_flaws(drafter.present, inferred, descriptions)
     pairs = WordPairs.of([topic.words for topic in descriptions], documents.tokens, settings.counting)
     topics = replace(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from jaxtopics.corpus.words import normalize
 from jaxtopics.errors import InputError
 from jaxtopics.features.featurizer import Featurizer
-from jaxtopics.topics.assignment import Inferred
+from jaxtopics.topics.assignment import Inferred, assign
 from jaxtopics.topics.centres import find_centres, gather
 from jaxtopics.topics.merging import describe_merged
 from jaxtopics.topics.pairs import WordPairs
@@ -19,10 +19,20 @@ from jaxtopics.topics.topics import Topic, Topics, overall_scores
 logger = logging.getLogger(__name__)
 
 
-def _regroup(
+def regroup(
     topics: Topics, removed: Collection[int], added: Mapping[int, Collection[int]], featurizer: Featurizer
 ) -> Topics:
-    """Take some topics away, and make others, by number, out of base topics."""
+    """Take some topics away, and make others out of base topics.
+
+    Args:
+        topics: The model's.
+        removed: The numbers of those that go.
+        added: The base topics of those that come, by number.
+        featurizer: The model's vocabulary.
+
+    Returns:
+        The topics, scored again.
+    """
     by_number = {number: topic for number, topic in topics.by_number.items() if number not in removed}
     # Equal names would merge, if topics.csv came back as a table of names.
     taken = {
@@ -54,8 +64,8 @@ def _rename(topics: Topics, names: Mapping[int, str]) -> Topics:
 
 def _merge(topics: Topics, merges: Sequence[Sequence[int]], featurizer: Featurizer) -> Topics:
     """Each keeps its lowest number. Its parts keep any names of the user's, should it be split again."""
-    added = {min(merge): [base for number in merge for base in topics.by_number[number].bases] for merge in merges}
-    merged = _regroup(topics, {number for merge in merges for number in merge}, added, featurizer)
+    added = {min(merge): topics.bases_of(merge) for merge in merges}
+    merged = regroup(topics, {number for merge in merges for number in merge}, added, featurizer)
     for merge in merges:
         number, names = min(merge), list(filter(None, map(topics.user_name, merge)))
         logger.info("Merged %s into topic %d.", ", ".join(map(str, sorted(merge))), number)
@@ -84,7 +94,7 @@ def _split(topics: Topics, number: int, featurizer: Featurizer, inferred: Inferr
     # A name that the split cuts through goes with its larger side.
     topics = replace(topics, user_names={heirs.get(named, named): name for named, name in topics.user_names.items()})
     logger.info("Split topic %d into %d and %d.", number, number, topics.next_number)
-    return _regroup(topics, [number], {number: parts[0], topics.next_number: parts[1]}, featurizer)
+    return regroup(topics, [number], {number: parts[0], topics.next_number: parts[1]}, featurizer)
 
 
 def _reduce(topics: Topics, num_topics: int, just_split: Collection[int], featurizer: Featurizer) -> Topics:
@@ -106,13 +116,24 @@ def _report_names(topics: Topics, names: Mapping[int, str]) -> None:
                 logger.warning("Another topic has that name too. They stay apart, but a --table of both merges them.")
 
 
-def _completed(topics: Topics, featurizer: Featurizer, inferred: Inferred) -> Topics:
-    """A seed's own model, and one of format 1, get their centres and word pairs once texts are at hand."""
+def completed(topics: Topics, featurizer: Featurizer, inferred: Inferred) -> Topics:
+    """Give a seed's own topics, and those of format 1, the centres and word pairs that they lack.
+
+    Args:
+        topics: The model's.
+        featurizer: Its vocabulary and settings.
+        inferred: Any texts.
+
+    Returns:
+        The same topics.
+    """
+    if not (inferred.documents.usable.any() and _is_incomplete(topics, inferred)):
+        return topics
     centres = find_centres(inferred, inferred.labels, inferred.weights)
     bases = [replace(base, centre=centre) for base, centre in zip(topics.bases, centres, strict=True)]
     pairs = WordPairs.of([base.words for base in bases], inferred.documents.tokens, featurizer.settings.counting)
     members = {number: topic.bases for number, topic in topics.by_number.items()}
-    return _regroup(replace(topics, bases=bases, pairs=pairs), members, members, featurizer)
+    return regroup(replace(topics, bases=bases, pairs=pairs), members, members, featurizer)
 
 
 def _is_incomplete(topics: Topics, inferred: Inferred) -> bool:
@@ -138,17 +159,19 @@ def apply_edits(topics: Topics, edits: Edits, featurizer: Featurizer, inferred: 
         return topics.reset()
     if edits.splits and inferred is None:
         raise InputError("A split needs the texts: the whole folder that fit wrote, or in Python texts=.")
-    if inferred and inferred.documents.usable.any() and _is_incomplete(topics, inferred):
-        topics = _completed(topics, featurizer, inferred)
+    if inferred:
+        topics = completed(topics, featurizer, inferred)
 
     topics, first_new = _rename(topics, edits.names), topics.next_number
     for number in edits.splits:  # first, as these alone may yet be refused
         assert inferred
         topics = _split(topics, number, featurizer, inferred)
+    if inferred and edits.splits and topics.row_tally:
+        topics = replace(topics, row_tally=assign(topics, inferred).tally)
     if edits.merges:
         topics = _merge(topics, edits.merges, featurizer)
     if edits.drops:
-        topics = _regroup(topics, edits.drops, {}, featurizer)
+        topics = regroup(topics, edits.drops, {}, featurizer)
         logger.info("Dropped topic(s) %s, whose documents are now unclear.", ", ".join(map(str, edits.drops)))
     if edits.num_topics and edits.num_topics < len(topics.by_number):
         topics = _reduce(topics, edits.num_topics, [*edits.splits, *range(first_new, topics.next_number)], featurizer)

@@ -8,7 +8,7 @@ from jaxtyping import Float
 from scipy import sparse
 
 from jaxtopics.features.documents import Documents
-from jaxtopics.topics.assignment import Assignment
+from jaxtopics.topics.assignment import Assignment, Inferred
 from jaxtopics.topics.merging import RANK_OFFSET
 from jaxtopics.topics.topics import Topics
 
@@ -69,19 +69,20 @@ def _typical_rows(
     return rows[np.concatenate([pool[_varied(merit[pool], counts[pool].sign())], rest])[:number]].tolist()
 
 
-def find_examples(topics: Topics, documents: Documents, assignment: Assignment, number: int) -> list[list[Example]]:
+def find_examples(topics: Topics, inferred: Inferred, assignment: Assignment, number: int) -> list[list[Example]]:
     """Find every topic's typical documents. A merged topic's parts take turns, in proportion to their sizes.
 
     Args:
         topics: The model's.
-        documents: Any texts.
+        inferred: Any texts.
         assignment: Theirs.
         number: The most for each topic.
 
     Returns:
-        A list for each topic, the most typical first.
+        A list for each topic, the most typical first. If the texts were split, each quotes one passage of its row.
     """
-    examples = []
+    documents, assignment, examples = inferred.documents, assignment.of_passages or assignment, []
+    input_rows = inferred.passages.rows if inferred.passages else np.arange(len(documents.texts))
     for column, (topic_number, topic) in enumerate(topics.by_number.items()):
         weights, ranked = assignment.weights[:, column], []
         for base in topic.bases:
@@ -89,5 +90,7 @@ def find_examples(topics: Topics, documents: Documents, assignment: Assignment, 
             rows = _typical_rows(documents, members, weights[members], topics.bases[base].word_scores, number)
             ranked += [(-len(members) / (rank + RANK_OFFSET), row) for rank, row in enumerate(rows)]
         chosen = [row for _, row in sorted(ranked)[:number]]
-        examples.append([Example(topic_number, row, weights[row], documents.texts[row]) for row in chosen])
+        examples.append(
+            [Example(topic_number, int(input_rows[row]), weights[row], documents.texts[row]) for row in chosen]
+        )
     return examples

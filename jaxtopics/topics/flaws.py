@@ -52,7 +52,9 @@ def _families(
     return connected_components(are_twins, directed=False)[1]
 
 
-def settle(matched: Matched, featurizer: Featurizer, documents: Documents, present: sparse.csr_array) -> Settled:
+def settle(
+    matched: Matched, featurizer: Featurizer, documents: Documents, present: sparse.csr_array, as_one: bool
+) -> Settled:
     """Find the unclear rows; and unless the user gave the number of topics, join twins and leave out void columns.
 
     Args:
@@ -60,6 +62,7 @@ def settle(matched: Matched, featurizer: Featurizer, documents: Documents, prese
         featurizer: The fit's.
         documents: The corpus.
         present: [usable, words]. Which words each document has.
+        as_one: Whether the columns are all to be one topic. A network has at least two, but a codebook may leave one.
 
     Returns:
         The topics. A void column's rows go to their next topic, or are unclear if they are far from all.
@@ -68,7 +71,10 @@ def settle(matched: Matched, featurizer: Featurizer, documents: Documents, prese
     columns = weights.shape[1]
     inferred, leading = Inferred(documents, weights, np.zeros(len(weights), bool)), np.arange(columns)
     reach, far_shares = find_reach(featurizer, documents, weights) if settings.flag_unclear else (None, 0.0)
-    if settings.join_twins and settings.num_topics == "auto":
+    if as_one:
+        consensus, leading = consensus._replace(topic_of=np.zeros(columns, int)), leading[:1]
+        weights = sum_columns(weights, np.zeros(columns, int))
+    elif settings.join_twins and settings.num_topics == "auto":
         sizes = np.bincount(inferred.labels[documents.usable], minlength=columns)
         is_void = (sizes < min(FEWEST, sizes.mean() / 2)) | (far_shares > MOSTLY)
         is_void[sizes.argmax()] &= not is_void.all()

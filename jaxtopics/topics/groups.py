@@ -37,8 +37,9 @@ def find_groups(descriptions: Sequence[Description]) -> list[int]:
 
 def _our_name(topics: Topics, group: int, numbers: list[int], names: dict[int, str]) -> str:
     """The fit's name for a group, for as long as edits leave it much the same documents."""
-    bases = [base for number in numbers for base in topics.by_number[number].bases]
-    kept = topics.size(base for base in bases if topics.group_of[topics.origin(base)] == group)
+    bases = topics.bases_of(numbers)
+    parents = topics.parents
+    kept = topics.size(base for base in bases if topics.group_of[parents[base]] == group)
     fitted = topics.size(base for base, own in enumerate(topics.group_of) if own == group)
     is_as_fitted = (
         topics.our_group_names and len(numbers) > 1 and kept >= MUCH_THE_SAME * max(fitted, topics.size(bases))

@@ -63,6 +63,7 @@ def describe_merged(parts: Sequence[Description], vocabulary: Vocabulary, pairs:
     centres = [part.centre for part in parts if part.centre is not None]
     centre = (shares @ np.array(centres)).astype(np.float32) if len(centres) == len(parts) else None
     agreement = np.nan if centre is None else np.linalg.norm(centre)  # a mean of unit vectors is short if they differ
+    stability = float(topic_stability([[version] for version in seed_words])[0])
     return Description(
         name=_name(parts, words),
         documents=int(sizes.sum()),
@@ -70,7 +71,7 @@ def describe_merged(parts: Sequence[Description], vocabulary: Vocabulary, pairs:
         word_scores=word_scores,
         seed_words=seed_words,
         npmi=pairs.npmi(words) if pairs else np.nan,
-        stability=float(topic_stability([[version] for version in seed_words])[0]),
+        stability=stability if all(part.stability >= 0 for part in parts) else np.nan,
         centre=centre,
         cohesion=float(agreement * (shares @ [part.cohesion for part in parts])),
     )

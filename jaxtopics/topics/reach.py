@@ -34,12 +34,20 @@ class Reach(NamedTuple):
             [rows]. True for a usable row that fits no topic.
         """
         far = np.zeros(len(documents.texts), bool)
-        for rows in _blocks(documents.usable):
+        for rows in blocks(documents.usable):
             far[rows] = (featurizer.directions(documents, rows) @ self.centres.T).max(axis=1) < self.threshold
         return far
 
 
-def _blocks(chosen: Bool[np.ndarray, " rows"]) -> list[np.ndarray]:
+def blocks(chosen: Bool[np.ndarray, " rows"]) -> list[np.ndarray]:
+    """Take some rows a few at a time, which bounds the memory.
+
+    Args:
+        chosen: [rows]. Which.
+
+    Returns:
+        Their numbers, in blocks.
+    """
     rows = np.flatnonzero(chosen)
     return [rows[first : first + BLOCK] for first in range(0, len(rows), BLOCK)]
 
@@ -88,9 +96,9 @@ def find_reach(
     sums = np.array([featurizer.directions(documents, rows).sum(axis=0) for rows in members], np.float32)
     centres, lengths = unit_rows(sums), np.linalg.norm(sums, axis=1)
     nearest, rivals, to_others = [], [], []
-    for rows in _blocks(trained):
+    for rows in blocks(trained):
         cosines, own_cells = featurizer.directions(documents, rows) @ centres.T, (np.arange(len(rows)), labels[rows])
-        to_others.append((cosines.sum(axis=1) - cosines[own_cells]) / (topics - 1))
+        to_others.append((cosines.sum(axis=1) - cosines[own_cells]) / max(1, topics - 1))
         length = lengths[labels[rows]]
         product = cosines[own_cells] * length  # of the row x with its topic's sum s
         own = (product - 1) / np.sqrt((length**2 - 2 * product + 1).clip(1e-6))  # x.(s - x) / |s - x|

@@ -4,13 +4,9 @@ from dataclasses import replace
 from itertools import chain
 
 import numpy as np
-from jaxtyping import Float, Int
-from scipy import sparse
+from jaxtyping import Int
 
-from jaxtopics import cores, ntm
-from jaxtopics.corpus.boilerplate import without_boilerplate
-from jaxtopics.corpus.salience import salience
-from jaxtopics.corpus.tokens import count_words
+from jaxtopics import cores
 from jaxtopics.corpus.words import normalize
 from jaxtopics.ensemble import topic_stability
 from jaxtopics.errors import require
@@ -19,17 +15,15 @@ from jaxtopics.features.featurizer import Featurizer
 from jaxtopics.topics.assignment import Inferred, base_assignment
 from jaxtopics.topics.bisection import find_positions, fit_split, two_means
 from jaxtopics.topics.centres import find_centres
+from jaxtopics.topics.consensus import NONE
 from jaxtopics.topics.names import word_names
-from jaxtopics.topics.pairs import WordPairs
 from jaxtopics.topics.topics import Description, Split, Topics
 from jaxtopics.topics.verdicts import cohesions, togetherness
-from jaxtopics.topics.words import penalty, refine_words, score_words
+from jaxtopics.topics.wording import word_topics
 
 FEWEST_TEXTS, FEWEST_IN_HALF = 10, 2  # distinct ones. Fewer have no words in common to describe a half by
 MOST_TEXTS = 5000  # that are clustered: plenty for two means, at a cost that does not grow with the corpus
 SEED_SHARE = 0.8  # of them, that each seed splits for itself, as each clusters a sample in training
-CANDIDATES = 128  # the halves' most salient words, among which W_D chooses. N for all words would take seconds
-REST = 2  # the label of the rows that are in neither half
 
 
 def _find_split(
@@ -66,39 +60,6 @@ def _find_split(
     return split, [sides, *(found if np.mean(found == sides) >= 0.5 else 1 - found for found in by_seed)]
 
 
-def _present(documents: Documents, inside: np.ndarray, featurizer: Featurizer) -> sparse.csr_array:
-    """Which words each document has: the topic's rows first, less their boilerplate, and then the others."""
-    counts = documents.counts
-    if featurizer.settings.skip_boilerplate and not featurizer.settings.pretokenized:
-        counts = count_words(featurizer.vocabulary.select(without_boilerplate(documents.tokens.among(inside))))
-    return sparse.vstack([counts[inside], documents.counts[~inside]], format="csr").sign()
-
-
-def _score_halves(
-    present: sparse.csr_array, versions: list[np.ndarray], topics: Topics, documents: Documents, featurizer: Featurizer
-) -> tuple[list[Float[np.ndarray, "2 words"]], WordPairs]:
-    """Word scores for each version of the split, and the co-occurrence of any words that the model may now show."""
-    settings, vocabulary = featurizer.settings, featurizer.vocabulary
-    labelings = [np.pad(sides, (0, present.shape[0] - len(sides)), constant_values=REST) for sides in versions]
-    ranks = np.argsort(np.argsort(-salience(present, labelings[0], REST + 1)[:REST], axis=1, kind="stable"), axis=1)
-    candidates = np.argsort(ranks.min(axis=0), kind="stable")[:CANDIDATES]
-    candidate_words = [vocabulary.words[word] for word in candidates]
-    known_words = [base.words for base in topics.bases]
-    pairs = WordPairs.of([candidate_words, *known_words], documents.tokens, settings.counting)
-    npmi = ntm.npmi_operand(*pairs.among(candidate_words).cooccurrence.npmi_parts(), dense=True)
-    strength = penalty(present, len(topics.by_number) + 1)
-
-    def refine(scores: Float[np.ndarray, "3 words"]) -> Float[np.ndarray, "3 words"]:
-        best = scores[:REST, candidates]
-        if settings.loss != "none":
-            best = np.asarray(refine_words(best, npmi, settings.balance, strength))
-        refined = scores - scores.max() + best.min() - 1  # the other words follow, in their order
-        refined[:REST, candidates] = best
-        return refined
-
-    return cores.in_threads(lambda labels: score_words(present, labels, REST + 1, refine)[:REST], labelings), pairs
-
-
 def split_base(topics: Topics, number: int, featurizer: Featurizer, inferred: Inferred) -> Topics:
     """Split a topic that is one base topic.
 
@@ -117,14 +78,13 @@ def split_base(topics: Topics, number: int, featurizer: Featurizer, inferred: In
     rows = np.flatnonzero(inside)
     with cores.serial_blas():
         split, versions = _find_split(base, documents, rows, len(whole.seed_words), f"Topic {number}")
-    present = _present(documents, inside, featurizer)
-    scores, pairs = _score_halves(present, versions, topics, documents, featurizer)
+    labelings = [np.full(len(bases), NONE) for _ in versions]
+    for labeling, sides in zip(labelings, versions, strict=True):
+        labeling[rows] = sides
+    scores, pairs = word_topics(labelings, 2, topics.bases, documents, featurizer)
     words, *seed_words = map(featurizer.vocabulary.top_words, scores)
-    if not set(chain(*words)) <= set(pairs.words):  # as in a topic of one-word answers, which W_D leaves alone
-        pairs = WordPairs.of([pairs.words, *words], documents.tokens, featurizer.settings.counting)
 
-    labels = np.full(len(bases), REST)
-    labels[rows] = versions[0]
+    labels = labelings[0]
     smaller = round(whole.documents * versions[0].mean())  # in proportion, as these may not be the fitted texts
     sizes, centres = [whole.documents - smaller, smaller], find_centres(inferred, labels, weights[:, [base, base]])
     stability = topic_stability(seed_words)

@@ -1,13 +1,13 @@
 """A model's topics: a small layer above the networks, which is all that an edit changes.
 
-The fit's topics are the first **base topics**. Splitting one adds its two halves to them. A topic that the user sees
-is a set of base topics: a merge joins two sets, and a drop leaves a set out. So no edit moves another topic's
-documents, and a reset only forgets.
+The fit's topics are the first **base topics**: a codebook's themes, then the networks' own, then any that updates have
+added. Splitting one adds its two halves to them. A topic that the user sees is a set of base topics: a merge joins two
+sets, and a drop leaves a set out. So no edit moves another topic's documents, and a reset only forgets.
 """
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -16,9 +16,14 @@ from jaxtyping import Float, Int
 
 from jaxtopics import metrics
 from jaxtopics.features.documents import Features
+from jaxtopics.topics.additions import Additions
 from jaxtopics.topics.consensus import Consensus
 from jaxtopics.topics.pairs import WordPairs
 from jaxtopics.topics.reach import Reach
+from jaxtopics.topics.tally import Tally
+from jaxtopics.topics.themes import Themes
+
+FOUND, CODEBOOK, NEW = "found", "codebook", "new"
 
 
 @dataclass(frozen=True)
@@ -91,8 +96,8 @@ def overall_scores(descriptions: list[Description]) -> dict[str, float]:
     known = [description.npmi for description in descriptions if not np.isnan(description.npmi)]
     npmi = float(np.mean(known)) if known else np.nan
     scores = {"npmi": npmi, "tu": metrics.topic_uniqueness(words), "irbo": metrics.inverted_rbo(words)}
-    if len(descriptions[0].seed_words) > 1:
-        scores["stability"] = float(np.mean([description.stability for description in descriptions]))
+    if steadiness := [topic.stability for topic in descriptions if not np.isnan(topic.stability)]:
+        scores["stability"] = float(np.mean(steadiness))
     return scores
 
 
@@ -114,6 +119,12 @@ class Topics:
     group_of: list[int] = field(default_factory=list)  # each of the fit's topics' group, if it made groups
     our_group_names: list[str] = field(default_factory=list)  # for the groups as fitted; blank where none was found
     group_names: dict[int, str] = field(default_factory=dict)  # the user's, by number
+    themes: Themes | None = None  # a codebook's
+    additions: Additions | None = None
+    landmarks: Float[np.ndarray, "landmarks features"] | None = None  # of the texts seen so far
+    row_tally: Tally | None = None  # where the documents are passages, of which a row has several
+    earlier: Tally | None = None  # of the rows before the last update
+    start: "Topics | None" = None  # as the last update left them, which a reset returns to
 
     @classmethod
     def unedited(cls, consensus: Consensus, descriptions: list[Description], pairs: WordPairs | None = None) -> Self:
@@ -130,28 +141,69 @@ class Topics:
         by_number = {number: Topic((number,), description) for number, description in enumerate(descriptions)}
         return cls(consensus, descriptions, by_number, len(descriptions), overall_scores(descriptions), pairs)
 
-    def reset(self, descriptions: list[Description] | None = None) -> "Topics":
-        """Forget every edit and name.
+    def with_fitted(self, descriptions: list[Description]) -> "Topics":
+        """Give a fit's topics other descriptions, and forget every edit and name but a codebook's.
 
         Args:
-            descriptions: Better ones for the fit's topics, if there are any.
+            descriptions: Each one's, in order.
 
         Returns:
-            The fit's topics.
+            The topics, numbered from 0.
         """
-        unedited = Topics.unedited(self.consensus, descriptions or self.fitted, self.pairs)
+        fresh = Topics.unedited(self.consensus, descriptions)
+        numbering = {name: getattr(fresh, name) for name in ("bases", "by_number", "next_number", "scores")}
+        tally = self.row_tally and self.row_tally.without(self.parents[len(descriptions) :])
         return replace(
-            unedited,
-            reach=self.reach,
-            num_far=self.num_far,
-            group_of=self.group_of,
-            our_group_names=self.our_group_names,
+            self, **numbering, splits=[], user_names=self._theme_names, captions={}, group_names={}, row_tally=tally
+        )
+
+    def with_each(self, change: Callable[[Description], Description]) -> "Topics":
+        """Change every description alike.
+
+        Args:
+            change: Gives a new one for an old one.
+
+        Returns:
+            The same topics.
+        """
+        bases = list(map(change, self.bases))
+        by_number = {
+            number: Topic(own, bases[own[0]] if shown is self.bases[own[0]] else change(shown))
+            for number, (own, shown) in self.by_number.items()
+        }
+        return replace(self, bases=bases, by_number=by_number)
+
+    def reset(self) -> "Topics":
+        """Forget every edit and name since the fit, or since the last update."""
+        return (
+            replace(self.start, start=self.start, landmarks=self.landmarks)
+            if self.start
+            else self.with_fitted(self.fitted)
         )
 
     @property
+    def _theme_names(self) -> dict[frozenset[int], str]:
+        return {frozenset([base]): name for base, name in enumerate(self.themes.names if self.themes else [])}
+
+    @property
     def fitted(self) -> list[Description]:
-        """The fit's topics."""
-        return self.bases[: self.consensus.num_topics]
+        """The fit's topics, and those that updates have added."""
+        return self.bases[: len(self.bases) - 2 * len(self.splits)]
+
+    @property
+    def parents(self) -> list[int]:
+        """For each base topic, the fit's topic that it is, or is part of."""
+        parents = list(range(len(self.fitted)))
+        for split in self.splits:
+            parents += [parents[split.base]] * 2
+        return parents
+
+    @property
+    def tally(self) -> Tally:
+        """The rows that were fitted, or that the last update read."""
+        wholes = {split.base for split in self.splits}
+        sizes = [0 if base in wholes else topic.documents for base, topic in enumerate(self.bases)]
+        return self.row_tally or Tally.of_sizes(sizes, self.documents)
 
     @property
     def descriptions(self) -> list[Description]:
@@ -186,7 +238,22 @@ class Topics:
     @property
     def is_edited(self) -> bool:
         """Whether a reset would lose anything."""
-        return self.is_regrouped or bool(self.user_names or self.captions or self.group_names)
+        return (
+            self.is_regrouped
+            or self.user_names != self._theme_names
+            or bool(self.captions or self.group_names or self.start)
+        )
+
+    def bases_of(self, numbers: Iterable[int]) -> list[int]:
+        """Look up what some topics are made of.
+
+        Args:
+            numbers: The topics'.
+
+        Returns:
+            Their base topics.
+        """
+        return [base for number in numbers for base in self.by_number[number].bases]
 
     def size(self, bases: Iterable[int]) -> int:
         """Count documents.
@@ -199,16 +266,33 @@ class Topics:
         """
         return sum(self.bases[base].documents for base in bases)
 
-    def origin(self, base: int) -> int:
-        """Trace a base topic back through any splits.
+    def origin(self, number: int) -> str:
+        """Say where a topic came from.
 
         Args:
-            base: Its place in `bases`.
+            number: The topic's.
 
         Returns:
-            The fit's topic that it is, or is part of.
+            `codebook` if any of it is a theme; `new` if the last update added all of it; and otherwise `found`.
         """
-        return base if base < len(self.fitted) else self.origin(self.splits[(base - len(self.fitted)) // 2].base)
+        first = min(map(self.parents.__getitem__, self.by_number[number].bases))
+        if first < len(self._theme_names):
+            return CODEBOOK
+        return NEW if self.additions and first >= len(self.fitted) - self.additions.latest else FOUND
+
+    def sentence(self, number: int) -> str:
+        """Describe a topic.
+
+        Args:
+            number: The topic's.
+
+        Returns:
+            The codebook's description of the theme that it is, or is named as; or else a namer's; or a blank.
+        """
+        bases, name = self.by_number[number].bases, self.user_name(number)
+        given = zip(self.themes.names, self.themes.descriptions, strict=True) if self.themes else []
+        own = [sentence for base, (theme, sentence) in enumerate(given) if (base,) == bases or theme == name]
+        return "".join(own[:1]) or (self.caption(bases) or Caption("", "")).sentence
 
     def group(self, number: int) -> int | None:
         """Find a topic's group. A split's halves stay in the whole's.
@@ -222,8 +306,9 @@ class Topics:
         if not self.group_of:
             return None
         sizes: Counter[int] = Counter()
+        parents = self.parents
         for base in self.by_number[number].bases:
-            sizes[self.group_of[self.origin(base)]] += self.bases[base].documents
+            sizes[self.group_of[parents[base]]] += self.bases[base].documents
         return sizes.most_common(1)[0][0]
 
     def largest_first(self, bases: Iterable[int]) -> tuple[int, ...]:

@@ -100,23 +100,23 @@ def togetherness(
     return shares
 
 
-def _verdict(topic: Description, least_cohesion: float, least_separation: float) -> Verdict:
+def _verdict(topic: Description, least_cohesion: float, least_separation: float, noun: str) -> Verdict:
     if np.isnan(topic.cohesion):
         return Verdict("", "")
     size, faults = topic.documents, []
     kept = None if np.isnan(topic.together) else f"{int(100 * topic.together)}%"
     if size < FEWEST:
-        faults.append(f"It has only {size} document{'s' * (size > 1)}." if size else "It has no documents.")
+        faults.append(f"It has only {size} {noun}{'s' * (size > 1)}." if size else f"It has no {noun}s.")
     if size > 1 and topic.cohesion < least_cohesion:
-        faults.append("Its documents seem to be about several things.")
+        faults.append(f"Its {noun}s seem to be about several things.")
     if size > 1 and topic.separation < least_separation:
-        faults.append("Many of its documents would fit another topic nearly as well.")
+        faults.append(f"Many of its {noun}s would fit another topic nearly as well.")
     if topic.together < TOGETHER:
-        faults.append(f"Repeat runs keep only {kept} of its documents together.")
+        faults.append(f"Repeat runs keep only {kept} of its {noun}s together.")
     if faults:
         return Verdict(DOUBTFUL, " ".join(faults))
     repeats = f", and repeat runs keep {kept} of them together" if kept else ""
-    return Verdict(SOUND, f"Its {size:,} documents are much alike{repeats}.")
+    return Verdict(SOUND, f"Its {size:,} {noun}s are much alike{repeats}.")
 
 
 def judge(topics: Topics) -> list[Verdict]:
@@ -128,8 +128,9 @@ def judge(topics: Topics) -> list[Verdict]:
     Returns:
         `sound` or `doubtful` for each, with the reason in plain words.
     """
-    usual = np.median([topic.cohesion for topic in topics.fitted])
+    usual = np.median([topic.cohesion for topic in topics.fitted if topic.documents > 1] or [0])
     least_cohesion = float(np.clip(OF_USUAL * usual, *COHESION_BOUNDS))
     measured = [topic.separation for topic in topics.fitted if not np.isnan(topic.separation)]
     least_separation = min(APART * float(np.median(measured or [0])), WELL_APART)
-    return [_verdict(topic, least_cohesion, least_separation) for topic in topics.descriptions]
+    noun = "passage" if topics.row_tally else "document"
+    return [_verdict(topic, least_cohesion, least_separation, noun) for topic in topics.descriptions]

@@ -139,6 +139,17 @@ class Neighbourhood(NamedTuple):
             positions = normalize(averaging @ positions, copy=False)
         return cls(neighbours, positions)
 
+    def mean(self, features: np.ndarray | sparse.csr_array) -> np.ndarray | sparse.csr_array:
+        """Average over each document's neighbours.
+
+        Args:
+            features: [documents, features], dense or sparse.
+
+        Returns:
+            The means, likewise.
+        """
+        return _averaging(self.neighbours, len(self.neighbours)) @ features
+
 
 def _thin(mixtures: sparse.csr_array) -> sparse.csr_array:
     """Round rows that sum to 1 to TARGET_WORDS equal parts, by systematic sampling, which has no bias."""

@@ -128,3 +128,23 @@ def choose_number(
         if has_halves and any(point.score >= FINER_SCORE * curve[0].score for point in finer):
             curve = refined(finer)
     return _middle_of_peak(curve), [point._asdict() for point in curve]
+
+
+def natural_clusters(
+    features: Features, seed: int, finer: float = 1.0
+) -> tuple[Neighbourhood, Int[np.ndarray, " documents"]]:
+    """Cluster documents as a fit with no flags would, to anchor its topics.
+
+    Args:
+        features: [documents, features]. The embeddings or counts of two or more.
+        seed: For the samples.
+        finer: Multiplies the number of clusters.
+
+    Returns:
+        The documents' neighbourhood, and each one's cluster.
+    """
+    neighbourhood, documents = Neighbourhood.of(features), features.shape[0]
+    clusters, _ = choose_number(neighbourhood, features, int(np.clip(documents // DOCUMENTS_PER_TOPIC, 2, MOST)), seed)
+    clusters = min(documents, int(finer * clusters))
+    with cores.serial_blas():
+        return neighbourhood, Clustering(neighbourhood.positions, seed, clusters).labels(clusters)

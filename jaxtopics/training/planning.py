@@ -45,7 +45,11 @@ def _most_topics(documents: Documents, settings: Settings) -> int:
 
 
 def make_plan(
-    documents: Documents, cooccurrence: metrics.Cooccurrence | None, settings: Settings, seconds: dict[str, float]
+    documents: Documents,
+    cooccurrence: metrics.Cooccurrence | None,
+    settings: Settings,
+    topics: int | None,
+    seconds: dict[str, float],
 ) -> Plan:
     """Find the neighbours, the number of topics and N, as far as the settings need them.
 
@@ -53,13 +57,13 @@ def make_plan(
         documents: The corpus.
         cooccurrence: Of its terms; None if there is no W_D.
         settings: The fit's.
+        topics: How many the networks are to have, or None to choose.
         seconds: Gains the time of each stage.
 
     Returns:
         The plan.
     """
     counts = documents.among_trained(documents.counts)
-    topics = settings.num_topics if isinstance(settings.num_topics, int) else None
     neighbourhood, curve, npmi, decoded_npmi = None, None, None, None
     if topics is None or settings.guidance:
         with timed(seconds, "neighbours"):

@@ -12,13 +12,13 @@ from jaxtopics.training.planning import Plan
 
 
 def run_record(
-    learned: Learned, plan: Plan, ensemble: Ensemble, auxiliary: ntm.Auxiliary | None, seconds: dict[str, float]
+    learned: Learned, plan: Plan | None, ensemble: Ensemble, auxiliary: ntm.Auxiliary | None, seconds: dict[str, float]
 ) -> dict:
     """Note a fit's circumstances, for metrics.json.
 
     Args:
         learned: The corpus.
-        plan: Has the curve that chose the number of topics.
+        plan: Has the curve that chose the number of topics. None if no network was trained.
         ensemble: The trained seeds.
         auxiliary: The user's own loss, of which only the name is kept.
         seconds: The time of each stage.
@@ -32,8 +32,8 @@ def run_record(
         "rows": len(learned.documents.texts),
         "usable_rows": int(learned.documents.usable.sum()),
         "texts_cut": learned.texts_cut,
-        "epochs": len(ensemble.networks[0].losses),
+        "epochs": len(ensemble.networks[0].losses) if plan else 0,
         "auxiliary": None if auxiliary is None else loss_name(auxiliary),
-        "num_topics_curve": plan.curve,
+        "num_topics_curve": plan and plan.curve,
         "seconds": seconds,
     }

@@ -67,7 +67,7 @@ def test_search_narrows_the_topics(page, edited):
 def test_unclear_rows_are_shown_so_that_the_shares_add_up(page, model):
     dropped = model.topics_frame()["documents"][1]
     assert f"{dropped} of them ({dropped / 240:.1%}) are unclear" in page.locator("header").inner_text()
-    shares = np.array(page.locator("#groups td").all_inner_texts(), int).reshape(5, 2)
+    shares = np.array(page.locator(".comparison td").all_inner_texts(), int).reshape(5, 2)
     np.testing.assert_allclose(shares.sum(axis=0), 100, atol=2)
 
 
@@ -77,26 +77,6 @@ def test_it_fits_a_phone_and_has_a_dark_side(page):
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
     page.emulate_media(color_scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
-
-
-def test_shares_by_group():
-    groups = charts.group_shares(np.array(["10", "9", "9", ""]), np.array([0, 0, 1, 1]), 2)
-    assert groups.names == ["9", "10", "(blank)"]
-    np.testing.assert_array_equal(groups.shares, [[0.5, 1, 0], [0.5, 0, 1]])
-    years = charts.group_shares(np.arange(1900, 2020).astype(str), np.zeros(120, int), 1)
-    assert years.names[0] == "1900–1909" and years.sizes.sum() == 120
-
-
-@pytest.mark.parametrize(
-    ("values", "names"),
-    [
-        (["10", "9", "Not said"], ["9", "10", "Not said"]),
-        (["1/2/2024", "25/1/2024", "3/3/2023"], ["3/3/2023", "25/1/2024", "1/2/2024"]),
-        (["2/1/2024 9:00", "10/25/2023 9:00"], ["10/25/2023 9:00", "2/1/2024 9:00"]),
-    ],
-)
-def test_groups_are_in_order_of_number_or_date(values, names):
-    assert charts.group_shares(values, np.zeros(len(values), int), 1).names == names
 
 
 def test_circles_on_the_map_do_not_overlap():

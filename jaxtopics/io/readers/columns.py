@@ -116,6 +116,24 @@ def find_column(columns: Sequence[str], wanted: str, path: Path) -> str:
     return found[0]
 
 
+def find_columns(columns: Sequence[str], wanted: Sequence[str], path: Path) -> list[str]:
+    """Look several columns up.
+
+    Args:
+        columns: The table's names.
+        wanted: Each is a column's name, commas and all; or else several, separated by commas.
+        path: The file, for messages.
+
+    Returns:
+        The names as the table spells them, each once.
+    """
+    known = set(map(fold, columns))
+    names = [
+        name for entry in wanted for name in ([entry] if fold(entry) in known else entry.split(",")) if name.strip()
+    ]
+    return list(dict.fromkeys(find_column(columns, name, path) for name in names))
+
+
 def choose_column(columns: Sequence[str], sample: Sequence[Row], wanted: str | None, path: Path) -> str:
     """Decide which column holds the text. It is an error if that is not clear.
 

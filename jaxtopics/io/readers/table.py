@@ -121,6 +121,23 @@ class Table:
         return [row.get(name, "") for name in self.columns]
 
 
+def read_rows(path: Path, options: Reading) -> Iterator[Row]:
+    """Open an input by the reader that its name calls for.
+
+    Args:
+        path: A file, a folder of text files, or `-` for standard input.
+        options: What the user says of it. The rest is detected.
+
+    Returns:
+        Its rows.
+    """
+    require(str(path) == "-" or path.exists(), f"There is no file or folder {path}.")
+    kind = f".{options.format}" if options.format else suffix(path)
+    require(kind not in OTHER_FORMATS, f"jaxtopics does not read {kind} files. Save {path} as text, CSV or XLSX.")
+    reader = READERS.get(kind, _text_file)
+    return _folder(path, options) if path.is_dir() and reader is not parquet_rows else reader(path, options)
+
+
 def read_table(path: str | Path, options: Reading | None = None) -> Table:
     """Open an input, and find its text column.
 
@@ -132,13 +149,7 @@ def read_table(path: str | Path, options: Reading | None = None) -> Table:
         The table, with at least one row.
     """
     path, options = Path(path), options or Reading()
-    require(str(path) == "-" or path.exists(), f"There is no file or folder {path}.")
-    kind = f".{options.format}" if options.format else suffix(path)
-    require(kind not in OTHER_FORMATS, f"jaxtopics does not read {kind} files. Save {path} as text, CSV or XLSX.")
-    reader = READERS.get(kind, _text_file)
-    if path.is_dir() and reader is not parquet_rows:
-        reader = _folder
-    rows = reader(path, options)
+    rows = read_rows(path, options)
     head = list(islice(rows, SAMPLE))
     require(head, f"{path} has no rows.")
     columns = list(dict.fromkeys(chain(*head)))

@@ -1,0 +1,158 @@
+"""Which texts raise which theme, from the themes' names alone.
+
+First every text is given its nearest theme, by self-training. That says which, but not whether. So the texts are also
+clustered with no themes in view, and a theme keeps its part of a cluster only if its name describes that part.
+"""
+
+import numpy as np
+from jaxtyping import Bool, Float, Int
+from scipy import sparse
+from scipy.special import softmax
+
+from jaxtopics import cores
+from jaxtopics.codebook.meanings import embed_themes, embed_units, place_by_cues, theme_cues
+from jaxtopics.codebook.rules import discriminants, name_rules
+from jaxtopics.corpus.cues import find_cues
+from jaxtopics.corpus.salience import salience
+from jaxtopics.corpus.words import JOINER
+from jaxtopics.features.documents import Documents, Features, unit_rows
+from jaxtopics.features.featurizer import Featurizer
+from jaxtopics.io.readers.codebooks import Theme
+from jaxtopics.topics.consensus import NONE
+from jaxtopics.topics.reach import FEWEST
+from jaxtopics.topics.themes import NEVER, Linear, Themes, centred_features
+from jaxtopics.training.clusters import cluster_means
+from jaxtopics.training.number import natural_clusters
+
+SAMPLE = 10_000  # rows that the rules are learned from
+# Self-training. These, and the bars below, were chosen on development data, with other labelled corpora in view.
+ROUNDS, TEMPERATURE = 8, 0.06
+OWN_SHARE = 0.3  # of a text's own vector, beside its neighbours' mean
+PULL = 1.0  # of a theme's name on its centre, beside its texts' mean
+BALANCE = 0.5  # the power to which themes' sizes are evened out. At 1 they would all be equal
+
+CELL_ROWS, CELL_TERMS, MOST_CELLS = 4, 5, 600  # a cell is a theme's part of a cluster
+DESCRIBED, ALSO_DESCRIBED = 0.47, 0.3  # the least fit of a name to a cell: for its best, and then for its others
+SURE, AS_GOOD = 0.38, 0.9  # a lone text's least cosine to a name; and as a share of that to the corpus's best term
+SAID = 0.3  # with no encoder, the share of a cluster that must have a theme's words for all of it to be the theme's
+LEFT = 0.3  # of a cluster. If themes leave less, what is left is only their fringe
+
+
+def _nearest_themes(smoothed: np.ndarray, features: np.ndarray, meanings: np.ndarray) -> Int[np.ndarray, " rows"]:
+    """Soft k-means, in which each centre starts at its name and is pulled back towards it."""
+    names = unit_rows(meanings - meanings.mean(axis=0) / 2)
+    centres, offsets = names, np.zeros(len(names), np.float32)
+    for _ in range(ROUNDS):
+        logits = smoothed @ centres.T / TEMPERATURE
+        for _ in range(3):
+            offsets = BALANCE * (offsets - np.log(softmax(logits + offsets, axis=1).mean(axis=0) * len(names) + 1e-6))
+        shares = softmax(logits + offsets, axis=1)
+        centres = unit_rows(unit_rows(shares.T @ features) + PULL * names)
+    return shares.argmax(axis=1)
+
+
+def _cell_fits(
+    cells: Int[np.ndarray, " rows"],
+    names: Float[np.ndarray, "cells width"],
+    features: np.ndarray,
+    present: sparse.csr_array,
+    featurizer: Featurizer,
+) -> tuple[Float[np.ndarray, " cells"], Float[np.ndarray, "terms width"]]:
+    """How well each cell's name fits it, and the embeddings of the cells' own terms.
+
+    The fit is the name's cosine to the cell's centre, plus that to its terms, less half of what its best term scores.
+    Long texts are far from any name, but their terms are not; and a near miss has a better term of its own.
+    """
+    sizes, fits = np.bincount(cells), np.zeros(len(names))
+    judged = np.argsort(-sizes, kind="stable")[: np.clip(np.count_nonzero(sizes >= CELL_ROWS), 1, MOST_CELLS)]
+    ranked = np.argsort(-salience(present, cells, len(names))[judged], axis=1, kind="stable")[:, :CELL_TERMS]
+    words, places = np.unique(ranked, return_inverse=True)
+    vectors = embed_units([featurizer.vocabulary.words[word].replace(JOINER, " ") for word in words], featurizer)
+    terms, centres = vectors[places], unit_rows(cluster_means(features, cells, len(names))[judged])
+    by_terms = unit_rows(terms.mean(axis=1) - terms.mean(axis=(0, 1)))
+    best_term = np.einsum("ctw,cw->ct", terms, centres).max(axis=1)
+    fits[judged] = np.vecdot(centres + by_terms, names[judged]) - best_term / 2
+    return fits, vectors
+
+
+def _by_meaning(
+    features: np.ndarray,
+    around: np.ndarray,
+    clusters: Int[np.ndarray, " rows"],
+    meanings: np.ndarray,
+    present: sparse.csr_array,
+    featurizer: Featurizer,
+) -> tuple[Int[np.ndarray, " rows"], Int[np.ndarray, " rows"]]:
+    """Each row's theme, or `NONE`; and its nearest theme. `around` is the mean of each row's neighbours."""
+    nearest = _nearest_themes(unit_rows(OWN_SHARE * features + unit_rows(around)), features, meanings)
+    pairs, cells = np.unique(np.column_stack([nearest, clusters]), axis=0, return_inverse=True)
+    fits, terms = _cell_fits(cells, meanings[pairs[:, 0]], features, present, featurizer)
+    is_raised = np.isin(pairs[:, 0], pairs[fits >= DESCRIBED, 0])
+    labels = np.where((is_raised & (fits >= ALSO_DESCRIBED))[cells], nearest, NONE)
+
+    # A rare theme fills no cell, so its texts must each be plainly about it.
+    lone = unit_rows(features + around)
+    cosines, best_term = lone @ meanings.T, (lone @ terms.T).max(axis=1)
+    is_sure = cosines.max(axis=1) >= np.maximum(SURE, AS_GOOD * best_term)
+    return np.where(is_sure & (labels == NONE), cosines.argmax(axis=1), labels), nearest
+
+
+def _by_words(cosines: np.ndarray, clusters: Int[np.ndarray, " rows"], has_cue: np.ndarray) -> Int[np.ndarray, " rows"]:
+    """The rows that have a theme's words, and the rest of any cluster in which many do."""
+    said = cluster_means(has_cue.astype(np.float32), clusters, clusters.max() + 1)
+    of_cluster = np.where(said.max(axis=1) >= SAID, said.argmax(axis=1), NONE)[clusters]
+    return np.where(has_cue.any(axis=1), (cosines + 2 * has_cue).argmax(axis=1), of_cluster)
+
+
+def _with_rivals(labels: Int[np.ndarray, " rows"], clusters: Int[np.ndarray, " rows"], themes: int) -> np.ndarray:
+    """A row with no theme is labelled by its cluster, after the themes. The scraps of clusters are one class."""
+    left, sizes = np.bincount(clusters, labels == NONE), np.bincount(clusters)
+    rival_of = np.where(left >= np.maximum(FEWEST, LEFT * sizes), np.arange(len(sizes)), len(sizes))
+    return np.where(labels == NONE, themes + rival_of[clusters], labels)
+
+
+def _leanings(features: Features, nearest: Int[np.ndarray, " rows"], meanings: np.ndarray, has_names: bool) -> Linear:
+    """A theme with too few rows for a discriminant is a poor second, unless a text is very near its name."""
+    directions, biases = discriminants(features, nearest, len(meanings))
+    is_small = (biases == NEVER) & has_names
+    directions[is_small], biases[is_small] = meanings[is_small], -1
+    return Linear(directions, biases)
+
+
+def match_themes(themes: list[Theme], documents: Documents, featurizer: Featurizer) -> Themes:
+    """Learn which texts raise each theme.
+
+    Args:
+        themes: The codebook.
+        documents: The corpus.
+        featurizer: The fit's.
+
+    Returns:
+        The rules. A theme that no text raises has one too, for later texts.
+    """
+    rows = np.sort(np.random.default_rng(0).permutation(np.flatnonzero(documents.trained))[:SAMPLE])
+    inputs = documents.counts[rows] if documents.embeddings is None else documents.embeddings[rows]
+    middle = np.zeros(inputs.shape[1], np.float32) if documents.embeddings is None else inputs.mean(axis=0)
+    features, cues = centred_features(documents, rows, middle), [theme_cues(theme, featurizer) for theme in themes]
+    has_cue: Bool[np.ndarray, "rows themes"] = find_cues(
+        cues, documents.tokens.take(rows), featurizer.vocabulary.languages
+    )
+    neighbourhood, clusters = natural_clusters(inputs, featurizer.settings.seed)
+
+    if featurizer.encoder:
+        meanings, present = embed_themes(themes, featurizer), documents.counts[rows].sign()
+        labels, nearest = _by_meaning(features, neighbourhood.mean(features), clusters, meanings, present, featurizer)
+        labels = np.where(
+            (labels == NONE) & has_cue.any(axis=1), _by_words(features @ meanings.T, clusters, has_cue), labels
+        )
+        by_name = name_rules(features, labels, meanings)
+    else:
+        meanings = place_by_cues(features, has_cue)
+        cosines = features @ meanings.T - 2 * ~has_cue.any(axis=0)
+        labels, nearest = _by_words(cosines, clusters, has_cue), cosines.argmax(axis=1)
+        by_name = Linear(np.zeros_like(meanings), np.full(len(themes), NEVER))
+    with cores.serial_blas():
+        classes = discriminants(features, _with_rivals(labels, clusters, len(themes)), len(themes) + clusters.max() + 2)
+        leanings = _leanings(features, np.where(labels == NONE, nearest, labels), meanings, bool(featurizer.encoder))
+    names, descriptions = [theme.name for theme in themes], [theme.description for theme in themes]
+    return Themes(names, descriptions, cues, middle, classes, by_name, leanings)

@@ -1,0 +1,1 @@
+"""Give a fitted model new texts, and topics for what is new in them."""
