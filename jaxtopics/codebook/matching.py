@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.special import softmax
 
 from jaxtopics import cores
-from jaxtopics.codebook.meanings import embed_themes, embed_units, place_by_cues, theme_cues
+from jaxtopics.codebook.meanings import Meanings, embed_themes, embed_units, place_by_cues, theme_cues
 from jaxtopics.codebook.rules import discriminants, name_rules
 from jaxtopics.corpus.cues import find_cues
 from jaxtopics.corpus.salience import salience
@@ -18,6 +18,7 @@ from jaxtopics.corpus.words import JOINER
 from jaxtopics.features.documents import Documents, Features, unit_rows
 from jaxtopics.features.featurizer import Featurizer
 from jaxtopics.io.readers.codebooks import Theme
+from jaxtopics.io.readers.columns import fold
 from jaxtopics.topics.consensus import NONE
 from jaxtopics.topics.reach import FEWEST
 from jaxtopics.topics.themes import NEVER, Linear, Themes, centred_features
@@ -27,18 +28,22 @@ from jaxtopics.training.number import natural_clusters
 SAMPLE = 10_000  # rows that the rules are learned from
 # Self-training. These, and the bars below, were chosen on development data, with other labelled corpora in view.
 ROUNDS, TEMPERATURE = 8, 0.06
-OWN_SHARE = 0.3  # of a text's own vector, beside its neighbours' mean
-PULL = 1.0  # of a theme's name on its centre, beside its texts' mean
+OWN_SHARE = 0.8  # of a text's own vector, beside its neighbours' mean
+PULL = 1.0  # on a theme's centre, beside its texts' mean: of its name, and of each of its examples
 BALANCE = 0.5  # the power to which themes' sizes are evened out. At 1 they would all be equal
 
-CELL_ROWS, CELL_TERMS, MOST_CELLS = 4, 5, 600  # a cell is a theme's part of a cluster
-DESCRIBED, ALSO_DESCRIBED = 0.47, 0.3  # the least fit of a name to a cell: for its best, and then for its others
-SURE, AS_GOOD = 0.38, 0.9  # a lone text's least cosine to a name; and as a share of that to the corpus's best term
+CELL_ROWS, CELL_TERMS, MOST_CELLS = 4, 12, 500  # a cell is a theme's part of a cluster
+DESCRIBED, ALSO_DESCRIBED = 0.52, 0.45  # the least fit of a name to a cell: for its best, and then for its others
+PLAINLY = 0.2  # by which another theme must fit a cell better, to take it
+TIGHT = 0.15  # the part in that of the length of the cell's mean
+SURE, AS_GOOD = 0.42, 0.9  # a lone text's least cosine to a name; and as a share of that to the corpus's best term
 SAID = 0.3  # with no encoder, the share of a cluster that must have a theme's words for all of it to be the theme's
 LEFT = 0.3  # of a cluster. If themes leave less, what is left is only their fringe
 
 
-def _nearest_themes(smoothed: np.ndarray, features: np.ndarray, meanings: np.ndarray) -> Int[np.ndarray, " rows"]:
+def _nearest_themes(
+    smoothed: np.ndarray, features: np.ndarray, meanings: np.ndarray, pulls: np.ndarray
+) -> Int[np.ndarray, " rows"]:
     """Soft k-means, in which each centre starts at its name and is pulled back towards it."""
     names = unit_rows(meanings - meanings.mean(axis=0) / 2)
     centres, offsets = names, np.zeros(len(names), np.float32)
@@ -47,54 +52,63 @@ def _nearest_themes(smoothed: np.ndarray, features: np.ndarray, meanings: np.nda
         for _ in range(3):
             offsets = BALANCE * (offsets - np.log(softmax(logits + offsets, axis=1).mean(axis=0) * len(names) + 1e-6))
         shares = softmax(logits + offsets, axis=1)
-        centres = unit_rows(unit_rows(shares.T @ features) + PULL * names)
+        centres = unit_rows(unit_rows(shares.T @ features) + pulls[:, None].astype(np.float32) * names)
     return shares.argmax(axis=1)
 
 
 def _cell_fits(
     cells: Int[np.ndarray, " rows"],
-    names: Float[np.ndarray, "cells width"],
+    meanings: Meanings,
     features: np.ndarray,
     present: sparse.csr_array,
     featurizer: Featurizer,
-) -> tuple[Float[np.ndarray, " cells"], Float[np.ndarray, "terms width"]]:
-    """How well each cell's name fits it, and the embeddings of the cells' own terms.
+) -> tuple[Float[np.ndarray, "cells themes"], Float[np.ndarray, "terms width"]]:
+    """How well each theme fits each cell, and the embeddings of the cells' own terms.
 
-    The fit is the name's cosine to the cell's centre, plus that to its terms, less half of what its best term scores.
-    Long texts are far from any name, but their terms are not; and a near miss has a better term of its own.
+    The fit is mostly the cosine to the cell's terms, since long texts are far from any name but their terms are not.
+    The rest is that to its centre. A tight cell scores more, as it is either all the theme's or not at all.
     """
-    sizes, fits = np.bincount(cells), np.zeros(len(names))
+    sizes = np.bincount(cells)
     judged = np.argsort(-sizes, kind="stable")[: np.clip(np.count_nonzero(sizes >= CELL_ROWS), 1, MOST_CELLS)]
-    ranked = np.argsort(-salience(present, cells, len(names))[judged], axis=1, kind="stable")[:, :CELL_TERMS]
+    saliences = salience(present, cells, len(sizes))[judged]
+    ranked = np.argsort(-saliences, axis=1, kind="stable")[:, :CELL_TERMS]
     words, places = np.unique(ranked, return_inverse=True)
     vectors = embed_units([featurizer.vocabulary.words[word].replace(JOINER, " ") for word in words], featurizer)
-    terms, centres = vectors[places], unit_rows(cluster_means(features, cells, len(names))[judged])
-    by_terms = unit_rows(terms.mean(axis=1) - terms.mean(axis=(0, 1)))
-    best_term = np.einsum("ctw,cw->ct", terms, centres).max(axis=1)
-    fits[judged] = np.vecdot(centres + by_terms, names[judged]) - best_term / 2
+    is_used = np.take_along_axis(saliences, ranked, axis=1)[..., None] > 0
+    by_terms, means = (
+        unit_rows((vectors[places] * is_used).sum(axis=1)),
+        cluster_means(features, cells, len(sizes))[judged],
+    )
+    fits = np.zeros((len(sizes), len(meanings.wholes)))
+    fits[judged] = (
+        meanings.likeness((2 * by_terms + unit_rows(means)) / 3) + TIGHT * np.linalg.norm(means, axis=1)[:, None]
+    )
     return fits, vectors
 
 
 def _by_meaning(
+    nearest: Int[np.ndarray, " rows"],
     features: np.ndarray,
     around: np.ndarray,
     clusters: Int[np.ndarray, " rows"],
-    meanings: np.ndarray,
+    meanings: Meanings,
     present: sparse.csr_array,
     featurizer: Featurizer,
-) -> tuple[Int[np.ndarray, " rows"], Int[np.ndarray, " rows"]]:
-    """Each row's theme, or `NONE`; and its nearest theme. `around` is the mean of each row's neighbours."""
-    nearest = _nearest_themes(unit_rows(OWN_SHARE * features + unit_rows(around)), features, meanings)
+) -> Int[np.ndarray, " rows"]:
+    """Each row's theme, or `NONE`. `around` is the mean of each row's neighbours."""
     pairs, cells = np.unique(np.column_stack([nearest, clusters]), axis=0, return_inverse=True)
-    fits, terms = _cell_fits(cells, meanings[pairs[:, 0]], features, present, featurizer)
-    is_raised = np.isin(pairs[:, 0], pairs[fits >= DESCRIBED, 0])
-    labels = np.where((is_raised & (fits >= ALSO_DESCRIBED))[cells], nearest, NONE)
+    fits, terms = _cell_fits(cells, meanings, features, present, featurizer)
+    themes, own_fits = pairs[:, 0], fits[np.arange(len(fits)), pairs[:, 0]]
+    is_kept = np.isin(themes, themes[own_fits >= DESCRIBED]) & (own_fits >= ALSO_DESCRIBED)
+    # Self-training gives even a theme that nobody raises some texts, and those may be plainly another's.
+    is_taken = fits.max(axis=1) >= np.maximum(DESCRIBED, own_fits + PLAINLY)
+    labels = np.select([is_kept, is_taken], [themes, fits.argmax(axis=1)], NONE)[cells]
 
     # A rare theme fills no cell, so its texts must each be plainly about it.
     lone = unit_rows(features + around)
-    cosines, best_term = lone @ meanings.T, (lone @ terms.T).max(axis=1)
+    cosines, best_term = meanings.likeness(lone), (lone @ terms.T).max(axis=1)
     is_sure = cosines.max(axis=1) >= np.maximum(SURE, AS_GOOD * best_term)
-    return np.where(is_sure & (labels == NONE), cosines.argmax(axis=1), labels), nearest
+    return np.where(is_sure & (labels == NONE), cosines.argmax(axis=1), labels)
 
 
 def _by_words(cosines: np.ndarray, clusters: Int[np.ndarray, " rows"], has_cue: np.ndarray) -> Int[np.ndarray, " rows"]:
@@ -140,10 +154,16 @@ def match_themes(themes: list[Theme], documents: Documents, featurizer: Featuriz
     neighbourhood, clusters = natural_clusters(inputs, featurizer.settings.seed)
 
     if featurizer.encoder:
-        meanings, present = embed_themes(themes, featurizer), documents.counts[rows].sign()
-        labels, nearest = _by_meaning(features, neighbourhood.mean(features), clusters, meanings, present, featurizer)
-        labels = np.where(
-            (labels == NONE) & has_cue.any(axis=1), _by_words(features @ meanings.T, clusters, has_cue), labels
+        embedded, present = embed_themes(themes, featurizer), documents.counts[rows].sign()
+        meanings = embedded.wholes
+        around, pulls = neighbourhood.mean(features), np.array([PULL * (1 + len(theme.examples)) for theme in themes])
+        nearest = _nearest_themes(unit_rows(OWN_SHARE * features + unit_rows(around)), features, meanings, pulls)
+        labels = _by_meaning(nearest, features, around, clusters, embedded, present, featurizer)
+        has_only_cue = (labels == NONE) & has_cue.any(axis=1)
+        labels[has_only_cue] = _by_words(features @ meanings.T, clusters, has_cue)[has_only_cue]
+        exemplified = {fold(example): place for place, theme in enumerate(themes) for example in theme.examples}
+        labels = np.array(
+            [exemplified.get(fold(documents.texts[row]), own) for row, own in zip(rows, labels, strict=True)]
         )
         by_name = name_rules(features, labels, meanings)
     else:

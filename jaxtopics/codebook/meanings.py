@@ -1,8 +1,10 @@
 """Where a theme lies among the texts: by the encoder, or with none, by the texts that have its words."""
 
+from itertools import chain
+from typing import NamedTuple
+
 import numpy as np
 from jaxtyping import Bool, Float
-from scipy import sparse
 
 from jaxtopics.corpus.cues import name_cues, stem_cues
 from jaxtopics.features.documents import Features, unit_rows
@@ -11,6 +13,11 @@ from jaxtopics.features.featurizer import Featurizer
 from jaxtopics.io.readers.codebooks import Theme
 
 EXAMPLE_WEIGHT, MOST_WEIGHT = 0.5, 2.5  # beside the name's 1: of each example, and of them all
+# An encoder gives even unrelated words some likeness, and some encoders a great deal. These measure it.
+UNRELATED = """apple anger bridge candle century cloud contract cousin desert dream engine feather guitar hammer history
+    island jacket justice ladder letter mirror minute needle number ocean pencil planet prison question rabbit reason
+    river secret shadow silver soldier story ticket village window""".split()
+COMMON_PART = 0.665  # the length of their mean over that of the rest, by the encoder that the bars were chosen with
 
 
 def embed_units(texts: list[str], featurizer: Featurizer) -> Float[np.ndarray, "texts width"]:
@@ -21,9 +28,12 @@ def embed_units(texts: list[str], featurizer: Featurizer) -> Float[np.ndarray, "
         featurizer: The fit's, with its encoder.
 
     Returns:
-        [texts, width]. At length 1, and not centred.
+        [texts, width]. At length 1, with as much in common as that encoder's have, so that a cosine means the same.
     """
-    return unit_rows(embed(texts, featurizer.encoder, featurizer.settings)[0])
+    vectors = unit_rows(embed([*texts, *UNRELATED], featurizer.encoder, featurizer.settings)[0])
+    common = vectors[len(texts) :].mean(axis=0)
+    ratio = np.sqrt(common @ common / max(1 - common @ common, 1e-6))
+    return unit_rows(vectors[: len(texts)] - (1 - COMMON_PART / ratio) * common)
 
 
 def theme_cues(theme: Theme, featurizer: Featurizer) -> list[list[str]]:
@@ -40,24 +50,47 @@ def theme_cues(theme: Theme, featurizer: Featurizer) -> list[list[str]]:
     return stem_cues([*theme.keywords, *others], featurizer.vocabulary, featurizer.settings.pretokenized)
 
 
-def embed_themes(themes: list[Theme], featurizer: Featurizer) -> Float[np.ndarray, "themes width"]:
-    """Embed what the user wrote. A name, a description and all the keywords count alike, and examples for more.
+class Meanings(NamedTuple):
+    """A codebook's themes, as the encoder reads them."""
+
+    wholes: Float[np.ndarray, "themes width"]  # all that the user wrote of each, at length 1
+    parts: list[Float[np.ndarray, "parts width"]]  # that, and then each thing that its name lists, and each keyword
+
+    def likeness(self, vectors: Float[np.ndarray, "vectors width"]) -> Float[np.ndarray, "vectors themes"]:
+        """Compare with each theme's nearest part, so that "Pay and benefits" takes what "Pay" would.
+
+        Args:
+            vectors: [vectors, width].
+
+        Returns:
+            [vectors, themes]. The products.
+        """
+        return np.column_stack([(vectors @ own.T).max(axis=1) for own in self.parts])
+
+
+def embed_themes(themes: list[Theme], featurizer: Featurizer) -> Meanings:
+    """Embed what the user wrote. A name and a description count alike; many keywords or examples count for more.
 
     Args:
         themes: The codebook.
         featurizer: The fit's, with its encoder.
 
     Returns:
-        [themes, width]. At length 1.
+        Their meanings.
     """
-    parts: list[tuple[int, str, float]] = []
-    for place, theme in enumerate(themes):
-        parts += [(place, text, 1.0) for text in (theme.name.replace("_", " "), theme.description) if text]
-        parts += [(place, keyword, len(theme.keywords) ** -0.75) for keyword in theme.keywords]
-        parts += [(place, text, min(EXAMPLE_WEIGHT, MOST_WEIGHT / len(theme.examples))) for text in theme.examples]
-    places, texts, weights = zip(*parts, strict=True)
-    adding = sparse.csr_array((np.array(weights, np.float32), (places, range(len(parts)))))
-    return unit_rows(adding @ embed_units(list(texts), featurizer))
+    weighted, listed = [], []
+    for theme in themes:
+        name, keywords, examples = theme.name.replace("_", " "), theme.keywords, theme.examples
+        weights = {example: min(EXAMPLE_WEIGHT, MOST_WEIGHT / len(examples)) for example in examples}
+        weights |= {keyword: len(keywords) ** -0.75 for keyword in keywords}
+        weighted.append(weights | {text: 1.0 for text in (name, theme.description) if text})
+        listed.append([name, *(part.strip() for part in name_cues(name) if part.strip()), *keywords])
+    texts = list(dict.fromkeys(chain(*weighted, *listed)))
+    vector_of = dict(zip(texts, embed_units(texts, featurizer), strict=True))
+    wholes = unit_rows(np.array([sum(weight * vector_of[text] for text, weight in own.items()) for own in weighted]))
+    return Meanings(
+        wholes, [np.array([whole, *map(vector_of.get, own)]) for whole, own in zip(wholes, listed, strict=True)]
+    )
 
 
 def place_by_cues(features: Features, has_cue: Bool[np.ndarray, "rows themes"]) -> Float[np.ndarray, "themes features"]:
