@@ -1,7 +1,9 @@
 """Time and memory of one piece of work."""
 
 import multiprocessing
+import os
 import resource
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -17,6 +19,12 @@ def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def run_command(words: list[str], cache: Path) -> None:
+    """Run `jaxtopics` in a process of its own."""
+    environment = os.environ | {"JAXTOPICS_CACHE": str(cache)}
+    subprocess.run([sys.executable, "-m", "jaxtopics", *words], env=environment, check=True, capture_output=True)
 
 
 def peak_gigabytes() -> float:

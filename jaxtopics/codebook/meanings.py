@@ -7,17 +7,18 @@ import numpy as np
 from jaxtyping import Bool, Float
 
 from jaxtopics.corpus.cues import name_cues, stem_cues
+from jaxtopics.corpus.words import JOINER
 from jaxtopics.features.documents import Features, unit_rows
 from jaxtopics.features.encoder import embed
 from jaxtopics.features.featurizer import Featurizer
 from jaxtopics.io.readers.codebooks import Theme
 
 EXAMPLE_WEIGHT, MOST_WEIGHT = 0.5, 2.5  # beside the name's 1: of each example, and of them all
-# An encoder gives even unrelated words some likeness, and some encoders a great deal. These measure it.
-UNRELATED = """apple anger bridge candle century cloud contract cousin desert dream engine feather guitar hammer history
-    island jacket justice ladder letter mirror minute needle number ocean pencil planet prison question rabbit reason
-    river secret shadow silver soldier story ticket village window""".split()
-COMMON_PART = 0.665  # the length of their mean over that of the rest, by the encoder that the bars were chosen with
+# An encoder gives even unrelated words some likeness. Some give them a great deal, in some languages more than others.
+PROBES = 150  # terms of the corpus that measure it
+COMMON_PART = (
+    0.6  # the length of their mean over that of the rest, at most, where the bars of `matching.py` were chosen
+)
 
 
 def embed_units(texts: list[str], featurizer: Featurizer) -> Float[np.ndarray, "texts width"]:
@@ -28,12 +29,15 @@ def embed_units(texts: list[str], featurizer: Featurizer) -> Float[np.ndarray, "
         featurizer: The fit's, with its encoder.
 
     Returns:
-        [texts, width]. At length 1, with as much in common as that encoder's have, so that a cosine means the same.
+        [texts, width]. At length 1, less any excess of what all words have in common, so that a cosine means the same
+        by any encoder.
     """
-    vectors = unit_rows(embed([*texts, *UNRELATED], featurizer.encoder, featurizer.settings)[0])
+    words = featurizer.vocabulary.words[: 10 * PROBES]
+    probes = [word.replace(JOINER, " ") for word in words[:: 1 + len(words) // PROBES]]
+    vectors = unit_rows(embed([*texts, *probes], featurizer.encoder, featurizer.settings)[0])
     common = vectors[len(texts) :].mean(axis=0)
     ratio = np.sqrt(common @ common / max(1 - common @ common, 1e-6))
-    return unit_rows(vectors[: len(texts)] - (1 - COMMON_PART / ratio) * common)
+    return unit_rows(vectors[: len(texts)] - max(0, 1 - COMMON_PART / ratio) * common)
 
 
 def theme_cues(theme: Theme, featurizer: Featurizer) -> list[list[str]]:

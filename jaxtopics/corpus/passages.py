@@ -1,6 +1,7 @@
 """Split texts into sentences and clauses, each known by where it stands in its text."""
 
 import re
+import string
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self
@@ -21,13 +22,13 @@ _TURNING = "but|whereas|although|aber|jedoch|mais|pero|maar|но"
 _ADDING = "and|also|plus|yet|while|though|however|und|et|y|e|ma|mas|porém|però|sin embargo|en|och|og|men|ale|а|и"
 _LEADING = r"(?:(?:also|then|yet|however)\b,?\s+)?"
 _SENTENCE_END = regex.compile(
-    rf"""(?<=[.!?…]["'”’)\]]*) (?<!\b(?i:{_ABBREVIATIONS})\.) (?<!\.\p{{L}}\.) (?<!\b(?!I)\p{{Lu}}\.)
+    rf"""(?=\s) (?<=[.!?…]["'”’)\]]{{0,3}}) (?<!\b(?i:{_ABBREVIATIONS})\.) (?<!\.\p{{L}}\.) (?<!\b(?!I)\p{{Lu}}\.)
            (?<!(?:^|\n)\d\d?\.) (?!(?<=\d\.)\s\d) (?!(?<=\b(?i:no|etc)\.)\s[\d(]) \s+
-       | (?<=\p{{Ll}}{{2}}[.!?]) (?=\p{{Lu}}\p{{Ll}}+\s)                # a stop with no space after it
+       | (?<=[.!?]) (?<=\p{{Ll}}{{2}}.) (?=\p{{Lu}}\p{{Ll}}+\s)           # a stop with no space after it
        | (?<=[。！？；।؟]) (?![」』”）])
        | \n(?=[ \t\r]*(?:\n|[-*•–]\s|\d\d?[.)]\s))                        # a paragraph, or an item of a list
        | \n(?<=(?:^|\n)[^\n]{{0,{WRAPPED}}}\n)(?!\s*\p{{Ll}})
-       | (?<!&\#?\w{{1,8}});\s | \s[•|]\s | <br\ ?/?> | </?(?:p|li)>""",
+       | ;(?<!&\#?\w{{1,8}};)\s | \s[•|]\s | <br\ ?/?> | </?(?:p|li)>""",
     regex.VERBOSE,
 )
 _MAY_END = re.compile(r"[.!?…。！？；।؟\n;•|<]")
@@ -35,9 +36,14 @@ _CLAUSE_END = re.compile(
     rf"(?i)(?:\s(?:{_TURNING})|,\s(?:{_ADDING})),?\s+(?!for\b){_LEADING}|[，、](?:但是|但|不过|可是|而且|しかし)"
 )
 _NO_CLAUSE_BEFORE = re.compile(r"(?i)\b(?:nothing|anything|everything|all|not only .*)$")  # "nothing but praise"
-_LIST_BEFORE = re.compile(r",\s\S+(?:\s\S+)?$")  # "food, parking, and the toilets"
+_LIST_BEFORE = re.compile(r",\s\S+(?:\s\S+)?$")  # "we complained about the food, the parking, and the toilets"
+_ITEM = re.compile(r"[^,]+")
+_SHORT_ITEMS = re.compile(
+    r"[^\s,]++(?: [^\s,]++){0,3}(?:,(?: [^\s,]++){1,5}){2,}+\s*"
+)  # "kind staff, cold food, dirty"
 _OPENING = re.compile(rf"(?i)[\s,;]*(?:(?:[-*•–]|\d\d?[.)])\s+)?(?:(?:{_TURNING}|and|also|however),?\s+(?=\S+\s))?")
-_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[^\s\p{L}]*+\p{L}\S*+")
+_CLOSING = ".,;。，；\xa0\u3000" + string.whitespace
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\p{L}\S*+")
 
 
 def _has_words(text: str, start: int, end: int) -> bool:
@@ -46,6 +52,9 @@ def _has_words(text: str, start: int, end: int) -> bool:
 
 
 def _clauses(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    if _SHORT_ITEMS.fullmatch(text, start, end):
+        yield from (item.span() for item in _ITEM.finditer(text, start, end))
+        return
     for joint in _CLAUSE_END.finditer(text, start, end):
         before = text[max(start, joint.start() - 80) : joint.start()]
         goes_on = _LIST_BEFORE.search(before) if joint[0].lower() == ", and " else _NO_CLAUSE_BEFORE.search(before)
@@ -59,11 +68,11 @@ def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     """Less its bullet, its conjunction and its full stop, so that a clause reads the same wherever it stands."""
     opening = _OPENING.match(text, start, end)
     assert opening
-    return opening.end(), opening.end() + len(text[opening.end() : end].rstrip().rstrip(".,;。，； "))
+    return opening.end(), opening.end() + len(text[opening.end() : end].rstrip(_CLOSING))
 
 
 def split_passages(text: str) -> list[tuple[int, int]]:
-    """Find a text's sentences, and the clauses that a semicolon, "but" or ", and" parts within them.
+    """Find a text's sentences, and the clauses that a semicolon, "but", ", and" or a list's commas part in them.
 
     Args:
         text: As it was written.

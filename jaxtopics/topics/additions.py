@@ -35,7 +35,7 @@ class Additions(NamedTuple):
         margins = np.full((len(documents.texts), len(self.centres)), -SHARPNESS, np.float32)
         nearest = np.zeros(len(margins))
         for rows in blocks(documents.usable):
-            directions = featurizer.directions(documents, rows).astype(float)
+            directions = featurizer.directions(documents.narrowed(self.centres.shape[1]), rows).astype(float)
             cosines = directions @ self.centres.T
             margins[rows] = SHARPNESS * (cosines - (directions @ self.rivals.T).max(axis=1, keepdims=True))
             nearest[rows] = cosines.max(axis=1)

@@ -17,7 +17,7 @@ from jaxtopics.topics.edits import regroup
 from jaxtopics.topics.landmarks import ROWS
 from jaxtopics.topics.measuring import describe_more, remeasured
 from jaxtopics.topics.reach import FEWEST, blocks, find_reach
-from jaxtopics.topics.themes import centred_features
+from jaxtopics.topics.themes import Claims, centred_features
 from jaxtopics.topics.topics import Description, Topic, Topics
 from jaxtopics.updating.novelty import FEWEST_TEXTS, WITHOUT_LANDMARKS, find_new_centres
 
@@ -30,27 +30,44 @@ def _widened(centres: Any, features: int) -> Float[np.ndarray, "*centres feature
     return np.pad(centres, [(0, 0)] * (centres.ndim - 1) + [(0, features - centres.shape[-1])])
 
 
-def find_additions(topics: Topics, inferred: Inferred, featurizer: Featurizer) -> Additions | None:
+def _fitted_centres(
+    topics: Topics, inferred: Inferred, featurizer: Featurizer
+) -> Float[np.ndarray, "centres features"]:
+    """A model that saved none has them worked out from those of the new texts that have their topic's words."""
+    if topics.reach:
+        return topics.reach.centres
+    documents, index = inferred.documents, featurizer.vocabulary.index
+    has_words = [documents.counts[:, [index[word] for word in topic.words]].sum(axis=1) > 0 for topic in topics.fitted]
+    is_typical = (
+        documents.trained & np.array(has_words)[inferred.weights.argmax(axis=1), np.arange(len(documents.texts))]
+    )
+    typical = replace(documents, trained=is_typical) if is_typical.any() else documents
+    return find_reach(featurizer, typical, inferred.weights)[0].centres
+
+
+def find_additions(
+    topics: Topics, inferred: Inferred, featurizer: Featurizer, claims: Claims | None
+) -> Additions | None:
     """Look for subjects that a model has not seen.
 
     Args:
         topics: The model's.
         inferred: The new texts, with its topics as they are.
         featurizer: The model's, with their words.
+        claims: Those of its codebook's themes, if it has any. What is plainly theirs is not new.
 
     Returns:
         The earlier updates' topics, and then these; or None if there are no new ones.
     """
     documents, earlier = inferred.documents, topics.additions
-    candidates = np.flatnonzero(documents.trained & independent_rows(documents.texts))
+    candidates = np.flatnonzero(
+        documents.trained & independent_rows(documents.texts) & (~claims.is_sure if claims else True)
+    )
     if len(candidates) < FEWEST:
         return None
     rows = np.sort(np.random.default_rng(0).permutation(candidates)[:SAMPLE])
     directions = featurizer.directions(documents, rows)
-    # A model that saved no centres has them worked out from these texts.
-    rivals = (
-        earlier.rivals if earlier else (topics.reach or find_reach(featurizer, documents, inferred.weights)[0]).centres
-    )
+    rivals = earlier.rivals if earlier else _fitted_centres(topics, inferred, featurizer)
     rivals, added = (
         _widened(each, directions.shape[1]) for each in (rivals, earlier.centres if earlier else rivals[:0])
     )
@@ -62,8 +79,9 @@ def find_additions(topics: Topics, inferred: Inferred, featurizer: Featurizer) -
     seen = max(topics.documents, ROWS * len(marks))
     centres = find_new_centres(directions, inputs, known, seen, featurizer.settings.seed)
 
-    winners = (directions @ np.vstack([centres, rivals, added]).T).argmax(axis=1)
-    sizes = np.bincount(winners, minlength=len(centres))[: len(centres)]
+    cosines = directions @ np.vstack([centres, rivals, added]).T
+    is_near = cosines.max(axis=1) >= (topics.reach.threshold if topics.reach else -1)
+    sizes = np.bincount(cosines.argmax(axis=1)[is_near], minlength=len(centres))[: len(centres)]
     kept = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= FEWEST_TEXTS)]
     return Additions(np.vstack([added, centres[kept]]), rivals, len(kept)) if len(kept) else None
 
@@ -127,6 +145,19 @@ def _recounted(topics: Topics, inferred: Inferred, featurizer: Featurizer) -> To
     return replace(topics, bases=bases, by_number=by_number, num_far=int(inferred.is_far.sum()))
 
 
+def wordless(topics: Topics, inferred: Inferred) -> list[int]:
+    """Find the topics that had no texts to take words from, such as a theme that nobody raised, and now have.
+
+    Args:
+        topics: The model's.
+        inferred: The new texts.
+
+    Returns:
+        Those base topics.
+    """
+    return [base for base, topic in enumerate(topics.fitted) if not topic.words and (inferred.labels == base).any()]
+
+
 def extended(topics: Topics, inferred: Inferred, featurizer: Featurizer, seeds: int) -> Topics:
     """Describe an update's topics as base topics, and count every topic's new texts.
 
@@ -140,7 +171,7 @@ def extended(topics: Topics, inferred: Inferred, featurizer: Featurizer, seeds: 
         The same topics. The new ones are not yet shown, and are named by their words.
     """
     old, total = len(topics.fitted), inferred.weights.shape[1]
-    unworded = [base for base, topic in enumerate(topics.fitted) if not topic.words and (inferred.labels == base).any()]
+    unworded = wordless(topics, inferred)
     topics, added = _pinned(topics), []
     if unworded or total > old:
         described, pairs = describe_more([*unworded, *range(old, total)], topics.bases, inferred, featurizer, seeds)

@@ -20,7 +20,7 @@ from jaxtopics.topics.assignment import Inferred, assign
 from jaxtopics.topics.edits import completed
 from jaxtopics.topics.landmarks import find_landmarks
 from jaxtopics.topics.weighing import weigh
-from jaxtopics.updating.extending import extended, find_additions, with_new_shown
+from jaxtopics.updating.extending import extended, find_additions, with_new_shown, wordless
 from jaxtopics.updating.vocabulary import with_new_words, with_room_for_words
 
 MOST_LANDMARKS = 4000  # the latest are kept: those of four large updates
@@ -57,17 +57,18 @@ def update_units(result: Result, units: Units) -> tuple[Result, Inferred]:
     """
     as_known, with_words, featurizer, texts_cut = _read(units, result.featurizer)
     topics, seed_topics = result.topics, result.seed_topics
-    inferred = weigh(topics, result.ensemble, featurizer, with_words)
+    claims = topics.themes.claims(featurizer, with_words) if topics.themes else None
+    inferred = weigh(topics, result.ensemble, featurizer, with_words, claims)
     topics = completed(topics, result.featurizer, inferred)
-    if additions := find_additions(topics, inferred, featurizer):
-        words = len(featurizer.vocabulary.words)
+    additions = find_additions(topics, inferred, featurizer, claims)
+    topics = replace(topics, additions=additions or (topics.additions and topics.additions._replace(latest=0)))
+    if additions or wordless(topics, inferred):
+        words, documents = len(featurizer.vocabulary.words), with_words
         topics, *seed_topics = (with_room_for_words(each, words) for each in [topics, *seed_topics])
-        topics, documents = replace(topics, additions=additions), with_words
     else:
-        topics = replace(topics, additions=topics.additions and topics.additions._replace(latest=0))
         featurizer, documents = result.featurizer, as_known
     require(documents.usable.any(), "No text has a word that the model knows, and too few are alike for a new topic.")
-    inferred = weigh(topics, result.ensemble, featurizer, documents)
+    inferred = weigh(topics, result.ensemble, featurizer, documents, claims)
 
     topics = extended(topics, inferred, featurizer, len(result.ensemble.networks))
     if additions:

@@ -1,6 +1,6 @@
 """Time jaxtopics beside its peers, in one run. It needs the `peers` extra, and an otherwise idle machine.
 
-python -m experiments.speed --parts=training,layouts,describing,embedding,coherence,labeling,pipeline,stages,editing
+python -m experiments.speed --parts=training,layouts,describing,embedding
 
 The first three parts need neither data nor a network.
 """
@@ -16,6 +16,7 @@ from experiments.benchmarks.speed import (
     labeling,
     layouts,
     pipeline,
+    questions,
     stages,
     training,
 )
@@ -30,6 +31,7 @@ PARTS = {
     "pipeline": pipeline,
     "stages": stages,
     "editing": editing,
+    "questions": questions,
 }
 CHOSEN = flags.DEFINE_list("parts", list(PARTS), f"Any of {', '.join(PARTS)}.")
 LIMIT = flags.DEFINE_integer("limit", None, "Embed only so many of each corpus's texts, taken at even steps.")

@@ -1,9 +1,6 @@
 """Each kind of edit of 20 Newsgroups' raw posts: as a command, and in Python."""
 
-import os
 import shutil
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -13,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from experiments import datasets
-from experiments.benchmarks.timing import apart, compile_clock, evenly, seconds
+from experiments.benchmarks.timing import apart, compile_clock, evenly, run_command, seconds
 
 TOPICS = 25  # as many as a fit of them chooses
 # The command's words after `jaxtopics`, and the method that does the same, with its argument.
@@ -24,11 +21,6 @@ EDITS = [
     ("edit DIR --num_topics=3", "reduce", 3),
     ("edit DIR --split=0", "split", 0),
 ]
-
-
-def _run(words: list[str], cache: Path) -> None:
-    environment = os.environ | {"JAXTOPICS_CACHE": str(cache)}
-    subprocess.run([sys.executable, "-m", "jaxtopics", *words], env=environment, check=True, capture_output=True)
 
 
 def _in_python(folder: Path, method: str, argument: object) -> dict[str, float]:
@@ -57,10 +49,10 @@ def measure(limit: int | None) -> Iterator[dict]:
         np.save(scratch / "posts.npy", datasets.minilm("20ng")[rows])
         topics = TOPICS if limit is None else 4
         flags = [f"--out={scratch / 'fit'}", f"--embeddings={scratch / 'posts.npy'}", f"--num_topics={topics}"]
-        _run(["fit", str(scratch / "posts.csv"), *flags], scratch / "cache")
+        run_command(["fit", str(scratch / "posts.csv"), *flags], scratch / "cache")
         for line, method, argument in EDITS:
             for_command, for_python = (shutil.copytree(scratch / "fit", scratch / f"{method}-{i}") for i in (1, 2))
             words = [str(for_command) if word == "DIR" else word for word in line.split()]
-            took = seconds(partial(_run, words, scratch / f"{method}-cache"))
+            took = seconds(partial(run_command, words, scratch / f"{method}-cache"))
             timed = {"jaxtopics ...": f"`{line}`", "Texts": len(rows), "Command, s": took}
             yield timed | apart(_in_python, for_python, method, argument)

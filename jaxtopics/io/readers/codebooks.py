@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,7 +62,9 @@ def _record(cells: Mapping[str, str], where: object) -> Theme:
         if heading := _heading(key):
             by_field[heading[0]].append((heading[1], cell))
     require(by_field["name"], f"{where} has no column `name`. Its columns are: {', '.join(map(repr, cells))}.")
-    name, description, keywords, examples = ([cell for _, cell in sorted(by_field[field])] for field in HEADINGS)
+    name, description, keywords, examples = (
+        [cell for _, cell in sorted(by_field[field], key=itemgetter(0))] for field in HEADINGS
+    )
     require(not isinstance(name[0], Nested), f"{where} has {name[0][:60]} for a name. Give each as one string.")
     return Theme(
         " ".join(unguarded(name[0]).split()),
