@@ -24,6 +24,7 @@ def test_examples_run(page, tmp_path, monkeypatch, command):
     for name, seed in ("reviews.csv", 0), ("new_reviews.csv", 1):
         pd.DataFrame({"text": sentences(seed=seed)[0], "year": [2020, 2021] * 45}).to_csv(name, index=False)
     (tmp_path / "their_topics.txt").write_text("garlic onion oven\nloan mortgage savings\n")
+    (tmp_path / "themes.txt").write_text("Football\nBanking\nSpace travel\n")
     names = {}
     for language, code in EXAMPLE.findall(text(page)):
         if language == "python":

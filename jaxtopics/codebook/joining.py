@@ -95,7 +95,7 @@ def with_codebook(
         topics, others = replace(topics, consensus=consensus.in_order(order)), [others[place] for place in order]
         inferred = weigh(topics, ensemble, featurizer, documents, claims)
 
-    own, pairs = describe_more(range(first), others, inferred, featurizer, len(ensemble.networks))
+    own, pairs = describe_more(range(first), others, inferred, learned, len(ensemble.networks))
     named = [replace(theme, name=name) for theme, name in zip(own, themes.names, strict=True)]
     descriptions = remeasured([*named, *others], inferred, featurizer, with_centres=True)
     group_of = find_groups(descriptions) if featurizer.settings.groups else []

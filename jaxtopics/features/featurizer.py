@@ -7,6 +7,7 @@ import numpy as np
 from jaxtyping import Bool, Float
 
 from jaxtopics.corpus import Tokens, count_words, tokenize
+from jaxtopics.corpus.boilerplate import without_boilerplate
 from jaxtopics.corpus.language import EMOJI_ONLY
 from jaxtopics.corpus.non_answers import find_non_answers
 from jaxtopics.corpus.vocabulary import Vocabulary
@@ -37,6 +38,19 @@ def has_content(texts: list[str], settings: Settings, emoji_speak: bool) -> Bool
         return has_text(texts)
     answers = ~find_non_answers(texts)
     return answers | np.array([bool(EMOJI.search(text)) for text in texts], bool) if emoji_speak else answers
+
+
+def content_tokens(tokens: Tokens, settings: Settings) -> Tokens:
+    """Choose the tokens that words and names come from.
+
+    Args:
+        tokens: Every word of some documents.
+        settings: The model's.
+
+    Returns:
+        Those, less signatures and templates if the settings skip them.
+    """
+    return without_boilerplate(tokens) if settings.skip_boilerplate and not settings.pretokenized else tokens
 
 
 class Scaling(NamedTuple):

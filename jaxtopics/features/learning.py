@@ -11,13 +11,12 @@ from jaxtyping import Float
 
 from jaxtopics import devices, metrics
 from jaxtopics.corpus import Tokens, tokenize
-from jaxtopics.corpus.boilerplate import without_boilerplate
 from jaxtopics.corpus.language import detect_languages, is_mostly_emoji
 from jaxtopics.corpus.repeats import first_copies, independent_rows
 from jaxtopics.corpus.vocabulary import build_vocabulary, text_rules
 from jaxtopics.features.documents import Documents
 from jaxtopics.features.encoder import Encoder, embed, encoder_name, open_encoder
-from jaxtopics.features.featurizer import Featurizer, Scaling, has_content
+from jaxtopics.features.featurizer import Featurizer, Scaling, content_tokens, has_content
 from jaxtopics.features.limits import check_answers, check_size
 from jaxtopics.progress import timed
 from jaxtopics.settings import MULTILINGUAL_ENCODER, Settings
@@ -49,7 +48,7 @@ def _count(texts: list[str], settings: Settings, width: int | None, seconds: dic
         tokens = tokenize(texts, settings.pretokenized, text_rules(settings))
         answers = has_content(texts, settings, is_mostly_emoji(tokens))
         check_answers(list(compress(texts, answers)))
-        content = without_boilerplate(tokens) if settings.skip_boilerplate and not settings.pretokenized else tokens
+        content = content_tokens(tokens, settings)
         admitted = answers.copy()
         if settings.limit_repeats:
             admitted[answers] = first_copies(list(compress(texts, answers)))

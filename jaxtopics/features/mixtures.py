@@ -12,7 +12,7 @@ from jaxtopics.features.featurizer import Featurizer
 logger = logging.getLogger(__name__)
 
 SAMPLE, FEWEST = 100, 20  # rows that are looked at
-PASSAGES = 4  # at most, in a row that counts. Any longer text wanders
+PASSAGES, CHARACTERS = 4, 400  # at most, in a row that counts. Any longer text wanders
 WORDS = 3  # at least, in a passage that counts
 UNRELATED = 0.1  # the mean cosine of a row's passages, about the corpus's mean, under which they are several things
 MANY = 0.3  # of the rows
@@ -29,9 +29,8 @@ def mixed_share(documents: Documents, featurizer: Featurizer) -> float:
         Their share; or 0, with nothing embedded, if it cannot be `MANY`.
     """
     rows = np.random.default_rng(0).permutation(np.flatnonzero(documents.trained))[:SAMPLE]
-    by_row = [
-        [text[start:end] for start, end in split_passages(text)] for text in (documents.texts[row] for row in rows)
-    ]
+    short = [documents.texts[row] for row in rows if len(documents.texts[row]) <= CHARACTERS]
+    by_row = [[text[start:end] for start, end in split_passages(text)] for text in short]
     by_row = [[passage for passage in own if len(passage.split()) >= WORDS] for own in by_row]
     several = [own for own in by_row if 2 <= len(own) <= PASSAGES]
     if len(rows) < FEWEST or len(several) < MANY * len(rows):

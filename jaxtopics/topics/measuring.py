@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from jaxtopics.features.featurizer import Featurizer
+from jaxtopics.features.learning import Learned
 from jaxtopics.topics.assignment import Inferred
 from jaxtopics.topics.centres import find_centres
 from jaxtopics.topics.consensus import NONE
@@ -45,7 +46,7 @@ def remeasured(
 
 
 def describe_more(
-    columns: Sequence[int], others: Sequence[Description], inferred: Inferred, featurizer: Featurizer, seeds: int
+    columns: Sequence[int], others: Sequence[Description], inferred: Inferred, learned: Learned, seeds: int
 ) -> tuple[list[Description], WordPairs]:
     """Describe topics that no network found. They have no stability, since no seed has a version of its own.
 
@@ -53,7 +54,7 @@ def describe_more(
         columns: Their places among the weights.
         others: The model's base topics besides.
         inferred: The corpus.
-        featurizer: The model's.
+        learned: Has that less its boilerplate, and the featurizer.
         seeds: How many networks it has.
 
     Returns:
@@ -61,7 +62,8 @@ def describe_more(
     """
     place_of = np.full(inferred.weights.shape[1] + 1, NONE)  # `NONE` takes the last
     place_of[list(columns)] = np.arange(len(columns))
-    (scores,), pairs = word_topics([place_of[inferred.labels]], len(columns), others, inferred.documents, featurizer)
+    featurizer, labels = learned.featurizer, place_of[inferred.labels]
+    (scores,), pairs = word_topics([labels], len(columns), others, learned.documents, learned.content, featurizer)
     words = featurizer.vocabulary.top_words(scores)
     names = word_names(words, [other.name for other in others])
     descriptions = [

@@ -11,7 +11,7 @@ from jaxtopics.corpus.words import normalize
 from jaxtopics.ensemble import topic_stability
 from jaxtopics.errors import require
 from jaxtopics.features.documents import Documents
-from jaxtopics.features.featurizer import Featurizer
+from jaxtopics.features.featurizer import Featurizer, content_tokens
 from jaxtopics.topics.assignment import Inferred, base_assignment
 from jaxtopics.topics.bisection import find_positions, fit_split, two_means
 from jaxtopics.topics.centres import find_centres
@@ -81,7 +81,8 @@ def split_base(topics: Topics, number: int, featurizer: Featurizer, inferred: In
     labelings = [np.full(len(bases), NONE) for _ in versions]
     for labeling, sides in zip(labelings, versions, strict=True):
         labeling[rows] = sides
-    scores, pairs = word_topics(labelings, 2, topics.bases, documents, featurizer)
+    content = content_tokens(documents.tokens.among(inside), featurizer.settings)
+    scores, pairs = word_topics(labelings, 2, topics.bases, documents, content, featurizer)
     words, *seed_words = map(featurizer.vocabulary.top_words, scores)
 
     labels = labelings[0]

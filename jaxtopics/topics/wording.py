@@ -8,9 +8,8 @@ from jaxtyping import Float, Int
 from scipy import sparse
 
 from jaxtopics import cores, ntm
-from jaxtopics.corpus.boilerplate import without_boilerplate
 from jaxtopics.corpus.salience import salience
-from jaxtopics.corpus.tokens import count_words
+from jaxtopics.corpus.tokens import Tokens, count_words
 from jaxtopics.corpus.vocabulary import NEVER_SHOWN
 from jaxtopics.features.documents import Documents
 from jaxtopics.features.featurizer import Featurizer
@@ -23,11 +22,9 @@ from jaxtopics.topics.words import penalty, refine_words, score_words
 CANDIDATES, MOST_CANDIDATES = 64, 3000
 
 
-def _present(documents: Documents, inside: np.ndarray, featurizer: Featurizer) -> sparse.csr_array:
+def _present(documents: Documents, content: Tokens, inside: np.ndarray, featurizer: Featurizer) -> sparse.csr_array:
     """Which words each document has: the topics' rows first, less their boilerplate, and then the others."""
-    counts = documents.counts
-    if featurizer.settings.skip_boilerplate and not featurizer.settings.pretokenized:
-        counts = count_words(featurizer.vocabulary.select(without_boilerplate(documents.tokens.among(inside))))
+    counts = documents.counts if content is documents.tokens else count_words(featurizer.vocabulary.select(content))
     return sparse.vstack([counts[inside], documents.counts[~inside]], format="csr").sign()
 
 
@@ -36,6 +33,7 @@ def word_topics(
     topics: int,
     others: Sequence[Description],
     documents: Documents,
+    content: Tokens,
     featurizer: Featurizer,
 ) -> tuple[list[Float[np.ndarray, "topics words"]], WordPairs]:
     """Score words as a fit does: by their salience in each topic's documents, less the penalty of W_D.
@@ -45,6 +43,7 @@ def word_topics(
         topics: How many there are.
         others: The model's base topics besides.
         documents: The corpus.
+        content: Its tokens, or those of the labelled rows, from `content_tokens`.
         featurizer: The model's vocabulary and settings.
 
     Returns:
@@ -52,7 +51,7 @@ def word_topics(
         the first version and the others show.
     """
     settings, vocabulary, inside = featurizer.settings, featurizer.vocabulary, labelings[0] != NONE
-    present = _present(documents, inside, featurizer)
+    present = _present(documents, content, inside, featurizer)
     labelings = [np.pad(labels[inside], (0, int(np.sum(~inside))), constant_values=topics) for labels in labelings]
     saliences = salience(present, labelings[0], topics + 1)[:topics]
     is_empty = ~saliences.any(axis=1)

@@ -9,6 +9,7 @@ from jaxtyping import Float
 from jaxtopics.corpus.repeats import independent_rows
 from jaxtopics.features.documents import unit_rows
 from jaxtopics.features.featurizer import Featurizer
+from jaxtopics.features.learning import Learned
 from jaxtopics.topics.additions import Additions
 from jaxtopics.topics.assignment import Inferred, assign
 from jaxtopics.topics.centres import find_centres
@@ -158,13 +159,13 @@ def wordless(topics: Topics, inferred: Inferred) -> list[int]:
     return [base for base, topic in enumerate(topics.fitted) if not topic.words and (inferred.labels == base).any()]
 
 
-def extended(topics: Topics, inferred: Inferred, featurizer: Featurizer, seeds: int) -> Topics:
+def extended(topics: Topics, inferred: Inferred, learned: Learned, seeds: int) -> Topics:
     """Describe an update's topics as base topics, and count every topic's new texts.
 
     Args:
         topics: The model's, with the update's `additions`, for which it has no descriptions yet.
         inferred: The new texts, as weighed with those.
-        featurizer: The model's, with their words.
+        learned: Has those less their boilerplate, and the featurizer with their words.
         seeds: How many networks the model has.
 
     Returns:
@@ -174,7 +175,7 @@ def extended(topics: Topics, inferred: Inferred, featurizer: Featurizer, seeds: 
     unworded = wordless(topics, inferred)
     topics, added = _pinned(topics), []
     if unworded or total > old:
-        described, pairs = describe_more([*unworded, *range(old, total)], topics.bases, inferred, featurizer, seeds)
+        described, pairs = describe_more([*unworded, *range(old, total)], topics.bases, inferred, learned, seeds)
         centres = find_centres(inferred, inferred.labels, inferred.weights)
         added = [
             replace(new, centre=centre) for new, centre in zip(described[len(unworded) :], centres[old:], strict=True)
@@ -189,7 +190,7 @@ def extended(topics: Topics, inferred: Inferred, featurizer: Featurizer, seeds: 
         topics = replace(topics, bases=bases, pairs=pairs, group_of=topics.group_of + groups)
         unnamed = len(set(topics.group_of)) and max(topics.group_of) + 1 - len(topics.our_group_names)
         topics = replace(topics, our_group_names=topics.our_group_names + [""] * unnamed)
-    return _recounted(_with_room(topics, added), inferred, featurizer)
+    return _recounted(_with_room(topics, added), inferred, learned.featurizer)
 
 
 def _awoken_theme(topics: Topics, base: int, inferred: Inferred, featurizer: Featurizer) -> int | None:

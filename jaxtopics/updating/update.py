@@ -5,13 +5,12 @@ from itertools import compress
 
 import numpy as np
 
-from jaxtopics.corpus.boilerplate import without_boilerplate
 from jaxtopics.corpus.language import EMOJI_ONLY
 from jaxtopics.corpus.repeats import first_copies
 from jaxtopics.errors import require
 from jaxtopics.features.documents import Documents
 from jaxtopics.features.encoder import embed
-from jaxtopics.features.featurizer import Featurizer, has_content
+from jaxtopics.features.featurizer import Featurizer, content_tokens, has_content
 from jaxtopics.features.learning import Learned
 from jaxtopics.features.units import Units
 from jaxtopics.naming.choosing import name_additions
@@ -70,12 +69,8 @@ def update_units(result: Result, units: Units) -> tuple[Result, Inferred]:
     require(documents.usable.any(), "No text has a word that the model knows, and too few are alike for a new topic.")
     inferred = weigh(topics, result.ensemble, featurizer, documents, claims)
 
-    topics = extended(topics, inferred, featurizer, len(result.ensemble.networks))
-    if additions:
-        settings = featurizer.settings
-        is_plain = settings.pretokenized or not settings.skip_boilerplate
-        content = documents.tokens if is_plain else without_boilerplate(documents.tokens)
-        topics = name_additions(topics, inferred, Learned(featurizer, documents, content, None))
+    learned = Learned(featurizer, documents, content_tokens(documents.tokens, featurizer.settings), None)
+    topics = name_additions(extended(topics, inferred, learned, len(result.ensemble.networks)), inferred, learned)
     if topics.landmarks is not None and (landmarks := find_landmarks(featurizer, inferred)) is not None:
         topics = replace(topics, landmarks=np.vstack([topics.landmarks, landmarks])[-MOST_LANDMARKS:])
     topics, inferred = with_new_shown(topics, inferred, featurizer), inferred.in_input_order(units)

@@ -99,6 +99,7 @@ def test_the_tables_run_from_their_flagfiles_share_cells_and_resume(python, data
         ("own_loss --num_topics=8 --num_seeds=2 --shares=1", "| 1.0 |"),
         ("speed --parts=training --data_dir=", "| made up, shaped like 20ng, K = 50 | zeroshot | 1 |"),
         ("edits --datasets=20ng", "| 20ng | 1.000 |"),
+        ("questions --coded=bills --runs=1", "| bills: macro-F1, five examples |"),
         ("gradient_check", "Passed"),
     ],
 )

@@ -107,7 +107,7 @@ def checked_themes(records: Iterable[Mapping[str, str]], where: object) -> list[
 
 def _listed(lines: list[str], may_explain: bool) -> list[dict[str, str]]:
     """Bullets are no part of a name. A description follows the name only if most lines are so."""
-    lines = [line for line in lines if line and not line.startswith("# ")]
+    lines = [line for line in lines if line and not line.startswith(("# ", "```"))]
     bullets = list(map(_BULLET.match, lines))
     if any(bullets) and not bullets[0] and (all(bullets[1:]) or lines[0].endswith(":")):  # the list's title
         lines, bullets = lines[1:], bullets[1:]
@@ -138,6 +138,8 @@ def read_codebook(path: Path) -> list[Theme]:
         return checked_themes(rows, path)
     grid = [[cell.strip() for cell in row.values()] for row in rows]
     for place, cells in enumerate(grid[:PREAMBLE]):
+        if len(cells) == 1 and sum(map(bool, map(_heading, re.split("[,;\t]", cells[0])))) > 1:
+            raise InputError(f"{path} has the header {cells[0]!r}, but is no plain table. Delete what is around it.")
         is_name = [(heading or "")[:1] == ("name",) for heading in map(_heading, cells)]
         is_header = len(cells) > 1 or not any(above[0] for above in grid[max(0, place - 1) : place])
         if any(is_name) and is_header:

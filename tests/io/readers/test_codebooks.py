@@ -74,11 +74,12 @@ def test_workbooks_records_and_python_s_own_forms(tmp_path):
         ("a.txt", "Pay\nIT\npay\n", "'pay' twice"),
         ("a.csv", "id,about\n1,Pay\n2,IT\n", "none is headed `name`"),
         ("a.csv", "name,description\nPay,Money\n,Computers\n", "row with no name"),
+        ("a.csv", "```csv\nname,keywords\nPay,salary\n```\n", "no plain table"),
         ("a.txt", "word " * 100, "over 200 characters"),
         ("a.txt", "Pay\x1b[2J\nIT", "control character"),
         ("a.txt", "\n".join(f"t{number}" for number in range(1001)), "limit of 1,000"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_codebook_is_refused(tmp_path, name, content, message):
     (tmp_path / name).write_text(content)
