@@ -17,6 +17,7 @@ from jaxtopics.io.readers.name_tables import names_by_topic, read_names
 from jaxtopics.report.files import FIRST_COLUMNS
 from jaxtopics.report.source import Source
 from jaxtopics.report.tables import document_rows
+from jaxtopics.settings import Grouping
 from jaxtopics.topics.assignment import Assignment
 from jaxtopics.topics.topics import Topics
 
@@ -136,6 +137,21 @@ def as_column_names(names: Any, argument: str) -> list[str]:
     listed = list(names) if isinstance(names, list | tuple) else [names]
     require(all(isinstance(name, str) for name in listed), f"{argument} is the name of a column, or a list of names.")
     return listed
+
+
+def grouped(source: Source, group_by: Any, grouping: Grouping) -> Source:
+    """Choose a table's columns to compare by.
+
+    Args:
+        source: The table, with any that its folder had.
+        group_by: A column's name, or a list of them; or None to keep those.
+        grouping: What the user says of dates. If that is nothing, what the folder had holds.
+
+    Returns:
+        The same table.
+    """
+    columns = source.group_by if group_by is None else as_column_names(group_by, "group_by")
+    return source.grouped_by(columns, source.grouping if grouping == Grouping() else grouping, WHERE)
 
 
 def with_given_columns(columns: dict[str, list[str]], by: Any, adjust: Any) -> tuple[dict, str, list[str]]:

@@ -6,7 +6,7 @@ from copy import copy, deepcopy
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,8 @@ from jaxtopics.errors import InputError, require
 from jaxtopics.io import storage
 from jaxtopics.naming.namers import Namer
 from jaxtopics.report.comparisons import as_coding, since_update
-from jaxtopics.report.page import topics_table
+from jaxtopics.report.overview import Overview
+from jaxtopics.report.page import render_summary
 from jaxtopics.report.source import Source
 from jaxtopics.report.tables import passage_rows
 from jaxtopics.result import Result
@@ -32,6 +33,9 @@ from jaxtopics.settings import Grouping, Settings
 from jaxtopics.topics.assignment import assign
 from jaxtopics.topics.examples import Example, find_examples
 from jaxtopics.topics.requests import Edits
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 logger = logging.getLogger(__name__)
 
@@ -432,7 +436,9 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """
         inferred, topics = self._require_texts(texts, embeddings).inferred, self.result_.topics
         examples = find_examples(topics, inferred, assign(topics, inferred), n)
-        return pd.DataFrame([example for listed in examples for example in listed], columns=Example._fields)
+        return pd.DataFrame([example for listed in examples for example in listed], columns=Example._fields).drop(
+            columns="document"
+        )
 
     def _edit(self, edits: Edits, texts: Any = None, embeddings: Any = None) -> Self:
         edits, found = edits.checked(self._result.topics), None
@@ -563,8 +569,11 @@ class TopicModel(TransformerMixin, BaseEstimator):
         period: str | None = None,
         day_first: bool | None = None,
         title: str | None = None,
+        report: bool | None = None,
+        explorer: bool | None = None,
+        workbook: bool | None = None,
     ) -> Self:
-        """Write the whole folder that `jaxtopics fit` writes: the model, the tables and the page.
+        """Write the whole folder that `jaxtopics fit` writes: the model, the tables, the two pages and the workbook.
 
         Args:
             path: The folder. A file in the way that is not as jaxtopics wrote it is first copied to a backup.
@@ -574,19 +583,51 @@ class TopicModel(TransformerMixin, BaseEstimator):
             group_by: A column to compare by, or several.
             period: As for `compare`.
             day_first: As for `compare`.
-            title: What the page calls the texts.
+            title: What the pages call the texts.
+            report: False leaves report.html out. By default it is written, unless the model's own folder left it out.
+            explorer: Likewise for explore.html.
+            workbook: Likewise for topics.xlsx.
 
         Returns:
             The model.
         """
         source, inferred = self._require_texts(texts, embeddings, text_column)
         require(inferred.documents.usable.any(), "There is no text to report on: every document is blank.")
-        if group_by is not None or period or day_first is not None:
-            columns = source.group_by if group_by is None else frames.as_column_names(group_by, "group_by")
-            source = source.grouped_by(columns, Grouping(period, day_first), frames.WHERE)
-        source = source._replace(title=title or source.title)
+        source = frames.grouped(source, group_by, Grouping(period, day_first))._replace(title=title or source.title)
+        source = source.with_outputs(report=report, explorer=explorer, workbook=workbook)
         folder.write_folder(Path(path).expanduser(), self.result_, Texts(source, inferred))
         return self
+
+    def figures(
+        self,
+        texts: Any = None,
+        *,
+        group_by: str | Sequence[str] | None = None,
+        period: str | None = None,
+        day_first: bool | None = None,
+        embeddings: Any = None,
+        text_column: str | None = None,
+    ) -> dict[str, "Figure"]:
+        """Draw the report's charts with Matplotlib, as in `model.figures()["topics"].savefig("topics.pdf")`.
+
+        Args:
+            texts: As for `report`. A model with none at hand draws the counts that it keeps.
+            group_by: As for `report`.
+            period: As for `compare`.
+            day_first: As for `compare`.
+            embeddings: As for `transform`.
+            text_column: As for `assign`.
+
+        Returns:
+            `topics`; `groups`, if there are any; and for the topics that differ most, such as `3 by year`.
+        """
+        from jaxtopics.report.figures import draw_all
+
+        if texts is None and group_by is None and self._find_texts(None, embeddings) is None:
+            return draw_all(Overview.of(self.result_))
+        source, inferred = self._require_texts(texts, embeddings, text_column)
+        source = frames.grouped(source, group_by, Grouping(period, day_first))
+        return draw_all(Overview.of(self.result_, source, assign(self.result_.topics, inferred)))
 
     def save(self, path: str | Path) -> None:
         """Save every seed and every edit, atomically. Files that jaxtopics did not write are left alone.
@@ -630,7 +671,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         return twin
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
-        """In a notebook a fitted model shows its topics."""
+        """In a notebook a fitted model shows its findings and its topics."""
         if "result_" not in vars(self):
             return super()._repr_mimebundle_(**options)
-        return {"text/plain": repr(self), "text/html": topics_table(self.result_.topic_records())}
+        return {"text/plain": repr(self), "text/html": render_summary(Overview.of(self.result_))}

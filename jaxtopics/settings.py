@@ -320,6 +320,15 @@ class Grouping(Checked):
 
 
 @dataclass(frozen=True)
+class Outputs(Checked):
+    """Which of the files for people are written beside the tables. A folder remembers it."""
+
+    report: bool = option(True, SWITCH, "Write report.html, the page to send.")
+    explorer: bool = option(True, SWITCH, "Write explore.html, which holds every text.")
+    workbook: bool = option(True, SWITCH, "Write topics.xlsx, which holds them too.")
+
+
+@dataclass(frozen=True)
 class LabelerTraining(Checked):
     """How a span model is trained."""
 

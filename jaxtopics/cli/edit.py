@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from jaxtopics.cli.command import Command
 from jaxtopics.cli.runtime import start_jax
 from jaxtopics.errors import require
-from jaxtopics.settings import NAME, PATH, SWITCH, Reading, like, option, several, whole
+from jaxtopics.settings import NAME, PATH, SWITCH, Outputs, Reading, like, option, several, whole
 
 if TYPE_CHECKING:
     from jaxtopics.result import Result
@@ -36,7 +36,11 @@ class Flags:
 
 
 def edit_folder(
-    path: Path, flags: Flags, names: dict[int, str] | None = None, group_names: dict[int, str] | None = None
+    path: Path,
+    flags: Flags,
+    names: dict[int, str] | None = None,
+    group_names: dict[int, str] | None = None,
+    **outputs: bool,
 ) -> tuple["Result", "Assignment | None"]:
     """Edit a saved model, and write it back with every file beside it.
 
@@ -45,6 +49,7 @@ def edit_folder(
         flags: What to change.
         names: New names by topic, besides.
         group_names: And by group.
+        **outputs: Files to write or to leave out from now on.
 
     Returns:
         The edited model, and its topics for the folder's texts if there are any.
@@ -76,15 +81,16 @@ def edit_folder(
             inferred = pipeline.ready(result, texts.inferred, flags.embeddings, to_split=bool(edits.splits))
             texts = texts._replace(inferred=inferred)
         result = pipeline.edit(result, edits, texts.inferred if texts else None, namer)
-        return result, write_edit(path, result, texts)
+        return result, write_edit(path, result, texts and texts._replace(source=texts.source.with_outputs(**outputs)))
 
 
-def run(folder: str, options: dict) -> None:
+def run(folder: str, options: dict, outputs: dict) -> None:
     """Merge, split, drop or rename a fit's topics, and rewrite its folder.
 
     Args:
         folder: The one that `fit` wrote, or a model's own.
         options: Those of `Flags` that are on the command line.
+        outputs: And those of `Outputs`.
     """
     from jaxtopics.io.folders import UNFINISHED
 
@@ -92,14 +98,14 @@ def run(folder: str, options: dict) -> None:
     require((flags.llm_url is None) == (flags.llm_model is None), "--llm_url and --llm_model go together.")
     asks = any([flags.merge, flags.split, flags.drop, flags.num_topics is not None, flags.table, flags.reset])
     require(
-        asks or flags.llm_url or Path(folder, UNFINISHED).exists(),
+        asks or outputs or flags.llm_url or Path(folder, UNFINISHED).exists(),
         "Say what to change: --merge, --split, --drop, --num_topics, --table, --llm_url or --reset.",
     )
-    result, assignment = edit_folder(Path(folder), flags)
+    result, assignment = edit_folder(Path(folder), flags, **outputs)
 
     from jaxtopics.report.console import print_topics
 
     print_topics(result, assignment)
 
 
-COMMAND = Command(run, ["DIR"], [Flags])
+COMMAND = Command(run, ["DIR"], [Flags, Outputs])

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from jaxtopics.cli.command import Command, check_out
 from jaxtopics.cli.runtime import Launch, start_jax
-from jaxtopics.report.files import FILES, PASSAGES
-from jaxtopics.settings import NAME, PATH, Grouping, Reading, Settings, option
+from jaxtopics.report.files import FILES, PASSAGES, TOPICS
+from jaxtopics.settings import NAME, PATH, Grouping, Outputs, Reading, Settings, option
 
 if TYPE_CHECKING:
     from jaxtopics.io.readers.codebooks import Theme
@@ -62,6 +62,19 @@ def checked_out(flags: Results, names: Sequence[str], *inputs: str | None) -> Pa
     return out
 
 
+def say_what_to_open(out: Path | None, source: "Source") -> None:
+    """End a run with where its results are.
+
+    Args:
+        out: The folder, if one was written.
+        source: Says which files it has.
+    """
+    if out:
+        logger.info("Open %s", " or ".join(str(out / name) for name in source.output_files or [TOPICS]))
+    else:
+        logger.info("Nothing was saved: --out=DIR writes the model and a report.")
+
+
 def fit_source(
     source: "Source", flags: Flags, settings: Settings, codebook: Sequence["Theme"] = (), path: str | None = None
 ) -> None:
@@ -80,7 +93,7 @@ def fit_source(
     from jaxtopics.saved.folder import write_folder
     from jaxtopics.saved.kept import Texts
 
-    out = checked_out(flags, [PASSAGES] * (settings.unit == "sentence"), path, flags.codebook)
+    out = checked_out(flags, source.output_files + [PASSAGES] * (settings.unit == "sentence"), path, flags.codebook)
     if out:
         storage.check_target(out / "resume", "snapshot")
     writes = start_jax(flags.distributed)
@@ -93,10 +106,10 @@ def fit_source(
     print_topics(result)
     if curve := result.record["num_topics_curve"]:
         _show_curve(curve, result.topics.consensus.num_topics)
-    logger.info(f"Open {out / 'report.html'}" if out else "Nothing was saved: --out=DIR writes the model and a report.")
+    say_what_to_open(out, source)
 
 
-def run(path: str, options: dict, reading: dict, grouping: dict, chosen: dict) -> None:
+def run(path: str, options: dict, reading: dict, grouping: dict, outputs: dict, chosen: dict) -> None:
     """Find the topics of a file of texts.
 
     Args:
@@ -104,6 +117,7 @@ def run(path: str, options: dict, reading: dict, grouping: dict, chosen: dict) -
         options: Those of `Flags` that are on the command line.
         reading: And those of `Reading`.
         grouping: And those of `Grouping`.
+        outputs: And those of `Outputs`.
         chosen: And those of `Settings`.
     """
     from jaxtopics.io.readers import Lines, read_table
@@ -115,8 +129,8 @@ def run(path: str, options: dict, reading: dict, grouping: dict, chosen: dict) -
             chosen[name] = [line.strip() for line in Lines(Path(words[0]).expanduser())]
     flags, settings = Flags(**options), Settings.resolve(**chosen)
     codebook = [] if flags.codebook is None else read_codebook(Path(flags.codebook))
-    source = Source.of(Path(path).resolve().name, read_table(path, Reading(**reading)))
+    source = Source.of(Path(path).resolve().name, read_table(path, Reading(**reading))).with_outputs(**outputs)
     fit_source(source.grouped_by(flags.group_by, Grouping(**grouping), Path(path)), flags, settings, codebook, path)
 
 
-COMMAND = Command(run, ["INPUT"], [Flags, Reading, Grouping, Settings])
+COMMAND = Command(run, ["INPUT"], [Flags, Reading, Grouping, Outputs, Settings])

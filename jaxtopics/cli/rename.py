@@ -27,7 +27,7 @@ def run(folder: str, number: str, name: str, options: dict) -> None:
     """
     require(number.isdecimal() and len(number) < 10, f"NUMBER must be a topic's or a group's number, not {number!r}.")
     names = {int(number): name}
-    edit.edit_folder(Path(folder), edit.Flags(), **{"group_names" if Flags(**options).group else "names": names})
+    edit.edit_folder(Path(folder), edit.Flags(), *([{}, names] if Flags(**options).group else [names, {}]))
 
 
 COMMAND = Command(run, ["DIR", "NUMBER", "NAME"], [Flags])

@@ -1,18 +1,15 @@
 """`jaxtopics update`."""
 
-import logging
 from dataclasses import dataclass
 from pathlib import Path
 
 from jaxtopics.cli import transform
 from jaxtopics.cli.command import Command
-from jaxtopics.cli.fit import Results, checked_out
+from jaxtopics.cli.fit import Results, checked_out, say_what_to_open
 from jaxtopics.cli.runtime import start_jax
 from jaxtopics.errors import require
 from jaxtopics.report.files import CHANGES, PASSAGES
-from jaxtopics.settings import Grouping, Reading, like
-
-logger = logging.getLogger(__name__)
+from jaxtopics.settings import Grouping, Outputs, Reading, like
 
 
 @dataclass(frozen=True)
@@ -22,7 +19,7 @@ class Flags(Results):
     encoder: str | None = like(transform.Flags, "encoder")
 
 
-def run(folder: str, path: str, options: dict, reading: dict, grouping: dict) -> None:
+def run(folder: str, path: str, options: dict, reading: dict, grouping: dict, outputs: dict) -> None:
     """Code new texts with a model's topics, and add topics for what is new.
 
     Args:
@@ -31,6 +28,7 @@ def run(folder: str, path: str, options: dict, reading: dict, grouping: dict) ->
         options: Those of `Flags` that are on the command line.
         reading: And those of `Reading`.
         grouping: And those of `Grouping`.
+        outputs: And those of `Outputs`.
     """
     from jaxtopics.io.readers import read_table
     from jaxtopics.report.source import Source
@@ -42,7 +40,7 @@ def run(folder: str, path: str, options: dict, reading: dict, grouping: dict) ->
             not written.is_relative_to(model) and model != (written / "model").resolve(),
             f"An update never changes {folder}. Give --out a folder outside it.",
         )
-    source = Source.of(Path(path).resolve().name, read_table(path, Reading(**reading)))
+    source = Source.of(Path(path).resolve().name, read_table(path, Reading(**reading))).with_outputs(**outputs)
     source = source.grouped_by(flags.group_by, Grouping(**grouping), Path(path))
 
     from jaxtopics import pipeline
@@ -52,7 +50,9 @@ def run(folder: str, path: str, options: dict, reading: dict, grouping: dict) ->
 
     writes = start_jax(flags.distributed)
     result = open_model(Path(folder), flags.encoder)
-    out = checked_out(flags, [CHANGES, *[PASSAGES] * (result.featurizer.settings.unit == "sentence")], path)
+    out = checked_out(
+        flags, [*source.output_files, CHANGES, *[PASSAGES] * (result.featurizer.settings.unit == "sentence")], path
+    )
     result, inferred = pipeline.update(result, source.texts, flags.embeddings)
     if not writes:
         return
@@ -60,7 +60,7 @@ def run(folder: str, path: str, options: dict, reading: dict, grouping: dict) ->
         write_folder(out, result, Texts(source, inferred))
     print_topics(result)
     print_update(result)
-    logger.info(f"Open {out / 'report.html'}" if out else "Nothing was saved: --out=DIR writes the model and a report.")
+    say_what_to_open(out, source)
 
 
-COMMAND = Command(run, ["DIR", "INPUT"], [Flags, Reading, Grouping])
+COMMAND = Command(run, ["DIR", "INPUT"], [Flags, Reading, Grouping, Outputs])

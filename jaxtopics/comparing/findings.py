@@ -58,7 +58,7 @@ def _contrast(comparison: Comparison, topic: int) -> str:
     named = standing_out[np.argsort(-np.abs(differences[standing_out]), kind="stable")][:NAMED_LEVELS]
     levels = [f"{comparison.levels.names[level]} ({percent(comparison.shares[topic, level])})" for level in named]
     rest = np.delete(np.arange(len(holds)), standing_out)
-    more = f" and {len(standing_out) - len(named)} more" * (len(standing_out) > len(named))
+    more = f" and {unnamed} other{'s' * (unnamed > 1)}" if (unnamed := len(standing_out) - len(named)) else ""
     listed = (", " if more else " and ").join(levels) + more
     others = comparison.levels.names[rest[0]] if len(rest) == 1 else "the rest"
     share = comparison.documents[topic, rest].sum() / max(1, comparison.sizes[rest].sum())

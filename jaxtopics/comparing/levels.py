@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
@@ -66,7 +67,7 @@ def _ranges(numbers: Mapping[str, float], uses: Counter[str], detail: Detail) ->
     names = {}
     for number in np.unique(range_of):
         low, high = (cells[first] for first in firsts[range_of == number][[0, -1]])
-        names[number] = low if low == high else f"{low} to {high}"
+        names[number] = low if low == high else f"{low}{' to ' if '-' in low else '–'}{high}"
     return {cell: names[range_of[place]] for cell, place in zip(cells, places, strict=True)}
 
 
@@ -84,7 +85,7 @@ def _periods(dates: Mapping[str, Dated], rows: int, column: str, asked: str | No
     most = min(detail.steps, rows / ROWS_IN_PERIOD)
     period = asked or next((period for period in parting if counts[period] <= most), parting[-1])
     names = {day: period_name(day, period) for day in days}
-    if not asked and counts[period] > detail.labels:
+    if not asked and counts[period] > detail.steps:
         assert period == YEAR
         names = {day: f"{day.year // 10}0s" for day in days}
     require(
@@ -94,8 +95,15 @@ def _periods(dates: Mapping[str, Dated], rows: int, column: str, asked: str | No
     return {cell: names[dates[cell].day] for cell in sorted(dates, key=dates.__getitem__)}
 
 
-def _natural(label: str) -> list:
-    """Ward 9 sorts before Ward 10."""
+def natural_order(label: str) -> list:
+    """Sort Ward 9 before Ward 10.
+
+    Args:
+        label: A cell.
+
+    Returns:
+        A key to sort by.
+    """
     return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d{1,18})", fold(label)))]
 
 
@@ -108,7 +116,7 @@ def _labels(uses: Counter[str], rows: int, detail: Detail) -> dict[str, str]:
     least = np.clip(RARE_SHARE * rows, *RARE)
     shown = [label for label, size in sizes.most_common(detail.labels) if size >= least]
     shown = list(sizes) if len(shown) + 1 == len(sizes) else shown  # one alone is no pool
-    shown.sort(key=(lambda label: month_number(label) or 0) if all(map(month_number, shown)) else _natural)
+    shown.sort(key=(lambda label: month_number(label) or 0) if all(map(month_number, shown)) else natural_order)
     places = {label: place for place, label in enumerate(shown)}
     cells = sorted(uses, key=lambda cell: places.get(spellings[fold(cell)], len(shown)))
     return {cell: label if (label := spellings[fold(cell)]) in places else OTHERS for cell in cells}
@@ -139,11 +147,11 @@ def find_levels(column: str, cells: Sequence[str], grouping: Grouping, detail: D
         ordered = _periods(dates, len(cells), column, grouping.period, detail)
     elif is_most(numbers):
         is_time = all(number.is_integer() and 1600 <= number < 2200 for number in numbers.values())
-        require(
-            not is_time or grouping.period in (None, YEAR), f"The column {column!r} has only years. Change --period."
-        )
-        by_year = is_time and grouping.period == YEAR
-        ordered = _ranges(numbers, uses, detail._replace(steps=len(numbers)) if by_year else detail)
+        if is_time:
+            years = {cell: Dated(date(int(year), 1, 1), YEAR) for cell, year in numbers.items()}
+            ordered = _periods(years, len(cells), column, grouping.period, detail)
+        else:
+            ordered = _ranges(numbers, uses, detail)
     labels = Counter({cell: rows for cell, rows in uses.items() if cell not in ordered})
     level_of = ordered | _labels(labels, len(cells), detail) | ({"": BLANK} if "" in cells else {})
     places = {name: place for place, name in enumerate(dict.fromkeys(level_of.values()))}

@@ -1,1 +1,1 @@
-"""What people read: the HTML page, the notebook's table, the terminal's and the CSV files."""
+"""What people read: the two pages, the workbook, the CSV files, and what a terminal and a notebook show."""

@@ -1,50 +1,74 @@
-"""The numbers behind the page's map, curve and table of groups."""
+"""The numbers behind the charts, which the pages draw in HTML and a notebook with Matplotlib."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from jaxtyping import Float
 
-WIDTH, HEIGHT = 640, 480  # of the map
-LARGEST_RADIUS = 70.0  # so that a few large topics still leave room to lie apart
+from jaxtopics.comparing.comparison import Comparison
+from jaxtopics.comparing.statistics import share_interval
 
-
-class Map(NamedTuple):
-    """A circle for each topic, in the map's pixels."""
-
-    centres: Float[np.ndarray, "topics 2"]
-    radii: Float[np.ndarray, " topics"]
+STEPS = 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25  # between an axis's ticks
+MOST_STEPS = 4
 
 
-def topic_map(weights: Float[np.ndarray, "documents topics"], shares: Float[np.ndarray, " topics"]) -> Map:
-    """Lay out circles that lie close where topics rise and fall together over documents.
+class Bar(NamedTuple):
+    """A share, with its 95% interval."""
+
+    label: str
+    documents: int
+    share: float
+    low: float
+    high: float
+    stands_out: bool = False
+
+
+class Chart(NamedTuple):
+    """Bars that lie on their sides, so that a long name has room."""
+
+    subject: str  # what each bar is, which labels that axis
+    measure: str  # and the other's label
+    bars: list[Bar]
+
+    @property
+    def ticks(self) -> list[float]:
+        """Round shares, from 0 to past the highest interval."""
+        highest = max(bar.high for bar in self.bars)
+        step = next(step for step in STEPS if highest <= MOST_STEPS * step)
+        return [step * place for place in range(1 + int(np.ceil(highest / step)))]
+
+
+def share_chart(subject: str, records: Sequence[dict[str, Any]], total: int) -> Chart:
+    """Chart some topics or groups.
 
     Args:
-        weights: [documents, topics].
-        shares: [topics]. They set the areas.
+        subject: "Topic" or "Group".
+        records: Each has `name` and `documents`.
+        total: The rows that shares are of.
 
     Returns:
-        Circles that do not overlap.
+        A bar for each, in order.
     """
-    if len(shares) == 1:
-        return Map(np.array([[WIDTH / 2, HEIGHT / 2]]), np.array([LARGEST_RADIUS]))
-    logits = np.log(weights[:: max(1, len(weights) // 20_000)].clip(1e-9)).astype(float)
-    logits -= logits.mean(axis=1, keepdims=True)
-    logits -= logits.mean(axis=0)
-    logits /= np.linalg.norm(logits, axis=0).clip(1e-12)
-    values, vectors = np.linalg.eigh(logits.T @ logits)
-    centres = vectors[:, -2:][:, ::-1] * np.sqrt(values[-2:][::-1].clip(0))
-    centres += np.random.default_rng(0).normal(0, 1e-3, centres.shape)
-    radii = np.sqrt(shares * 0.22 * WIDTH * HEIGHT / np.pi).clip(min(11, 160 / np.sqrt(len(shares))), LARGEST_RADIUS)
-    size = np.array([WIDTH, HEIGHT])
-    centres = (0.1 + 0.8 * (centres - centres.min(axis=0)) / np.ptp(centres, axis=0)) * size
-    for _ in range(min(200, 20_000 // len(shares))):  # push overlapping circles apart
-        offsets = centres[:, None] - centres[None]
-        distances = np.linalg.norm(offsets, axis=2).clip(1e-6)
-        overlaps = (radii[:, None] + radii[None] + 4 - distances).clip(0)
-        centres += 0.3 * np.sum(offsets * (overlaps / distances)[..., None], axis=1)
-        centres = centres.clip(radii[:, None] + 2, size - radii[:, None] - 2)
-    return Map(centres, radii)
+    sizes = np.array([record["documents"] for record in records])
+    figures = zip(sizes.tolist(), sizes / total, *share_interval(sizes, total), strict=True)
+    bars = [Bar(record["name"], *own) for record, own in zip(records, figures, strict=True)]
+    return Chart(subject, f"Share of {total:,} rows, with its 95% interval", bars)
+
+
+def level_chart(comparison: Comparison, topic: int) -> Chart:
+    """Chart one topic across a column.
+
+    Args:
+        comparison: Of that column.
+        topic: The topic's number.
+
+    Returns:
+        A bar for each level, in order.
+    """
+    place, levels = comparison.numbers.index(topic), comparison.levels
+    figures = comparison.documents, comparison.shares, *comparison.intervals, comparison.holds
+    bars = [Bar(*own) for own in zip(levels.names, *(figure[place].tolist() for figure in figures), strict=True)]
+    return Chart(levels.column, "Share of those rows, with its 95% interval", bars)
 
 
 def curve_points(curve: list[dict]) -> list[dict]:

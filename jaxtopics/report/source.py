@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple, replace
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from jaxtopics.comparing.levels import check_parting, find_levels
 from jaxtopics.io.readers import Table
 from jaxtopics.io.readers.columns import TEXT, find_columns
-from jaxtopics.settings import Grouping
+from jaxtopics.report.files import EXPLORER, PAGE, WORKBOOK
+from jaxtopics.settings import Grouping, Outputs
 
 
 class Source(NamedTuple):
@@ -20,6 +22,7 @@ class Source(NamedTuple):
     text_column: str
     group_by: tuple[str, ...] = ()  # the columns that the report compares by
     grouping: Grouping = Grouping()
+    outputs: Outputs = Outputs()
 
     @classmethod
     def of(cls, title: str, table: Table) -> Self:
@@ -60,11 +63,12 @@ class Source(NamedTuple):
             The table.
         """
         fields = json.loads(content)
-        return cls(**fields | {"group_by": tuple(fields["group_by"]), "grouping": Grouping(**fields["grouping"])})
+        options = {"grouping": Grouping(**fields["grouping"]), "outputs": Outputs(**fields["outputs"])}
+        return cls(**fields | options | {"group_by": tuple(fields["group_by"])})
 
     def to_json(self) -> str:
         """Every field."""
-        return json.dumps(self._asdict() | {"grouping": asdict(self.grouping)})
+        return json.dumps(self._asdict() | {"grouping": asdict(self.grouping), "outputs": asdict(self.outputs)})
 
     def grouped_by(self, columns: Sequence[str], grouping: Grouping, where: Path) -> "Source":
         """Choose the columns to compare by, and refuse now any that could not be used later.
@@ -81,6 +85,23 @@ class Source(NamedTuple):
         for column in group_by:
             check_parting(find_levels(column, self.columns[column], grouping), may_be_constant=True)
         return self._replace(group_by=group_by, grouping=grouping)
+
+    def with_outputs(self, **chosen: bool | None) -> "Source":
+        """Choose which files are written.
+
+        Args:
+            **chosen: Fields of `Outputs`. One that is None, or left out, stays as it is.
+
+        Returns:
+            The same table.
+        """
+        changes = {name: value for name, value in chosen.items() if value is not None}
+        return self._replace(outputs=replace(self.outputs, **changes))
+
+    @property
+    def output_files(self) -> list[str]:
+        """The names of those files."""
+        return list(compress([PAGE, EXPLORER, WORKBOOK], astuple(self.outputs)))
 
     @property
     def texts(self) -> list[str]:

@@ -9,7 +9,7 @@ import jax
 from jaxtopics import pipeline
 from jaxtopics.errors import InputError, require
 from jaxtopics.io import folders, storage
-from jaxtopics.report.files import FILES, KEPT, OPTIONAL, RESULTS
+from jaxtopics.report.files import FILES, KEPT, OPTIONAL, TABLES
 from jaxtopics.report.folder import write_files
 from jaxtopics.result import Result
 from jaxtopics.saved.backups import replace_model
@@ -37,7 +37,7 @@ def results_folder(path: Path) -> Path | None:
     if model.name != MODEL or not (model / storage.INDEX).is_file():
         return None
     folder = model.parent
-    has_tables = all((folder / name).is_file() for name in RESULTS)  # a copy may lack the list of our files
+    has_tables = all((folder / name).is_file() for name in TABLES)  # a copy may lack the list of our files
     return folder if has_tables or not folders.listed(folder).isdisjoint(FILES) else None
 
 

@@ -66,7 +66,12 @@ def write_kept(folder: Path, result: Result, texts: Texts) -> None:
     np.savez(kept / ARRAYS, weights=weights, is_far=is_far, log_odds=np.array(log_odds), **tokens, **spans)
     if (vectors := _vectors_to_keep(result, texts)) is not None:
         np.save(kept / VECTORS, vectors)
-    index = {"fit": result.fit_id, "splits": _splits_to_keep(result, texts), "digests": digests(kept)}
+    index = {
+        "fit": result.fit_id,
+        "splits": _splits_to_keep(result, texts),
+        "digests": digests(kept),
+        "outputs": texts.source.output_files,
+    }
     (kept / INDEX).write_text(json.dumps(index, indent=1))
 
 
@@ -82,8 +87,9 @@ class Kept:
         try:
             index = json.loads((self._folder / INDEX).read_bytes())
             self.fit_id, self._splits, self._digests = index["fit"], list(index["splits"]), dict(index["digests"])
+            self._outputs = index["outputs"]
         except (OSError, ValueError, KeyError, TypeError):
-            self.fit_id, self._splits, self._digests = None, [], {}
+            self.fit_id, self._splits, self._digests, self._outputs = None, [], {}, []
 
     def _has(self, name: str) -> bool:
         return (self._folder / name).is_file() and digest(self._folder / name) == self._digests.get(name)
@@ -100,7 +106,8 @@ class Kept:
         """
         names = [TABLE, WORDS, ARRAYS] + ([] if _vectors_to_keep(result, texts) is None else [VECTORS])
         has_splits = set(_splits_to_keep(result, texts)) <= set(self._splits)
-        return self.fit_id == result.fit_id and has_splits and all(map(self._has, names))
+        is_same = self.fit_id == result.fit_id and self._outputs == texts.source.output_files
+        return is_same and has_splits and all(map(self._has, names))
 
     def source(self) -> Source | None:
         """The input's cells, if they are kept."""

@@ -14,7 +14,7 @@ from jaxtopics.report.files import DOCUMENTS, PAGE, WEIGHTS
 from jaxtopics.report.source import Source
 from jaxtopics.report.written import input_columns, read_columns
 from jaxtopics.result import Result
-from jaxtopics.settings import Grouping
+from jaxtopics.settings import Grouping, Outputs
 from jaxtopics.topics.assignment import UNCLEAR, Inferred
 
 logger = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 OPENING = 100  # characters of a quoted text that are compared; the page cuts a long one short
 _TITLE, _GROUP_BY = re.compile("<h1>Topics of (.*?)</h1>"), re.compile("<h2>Shares by (.*?)</h2>")
 _NAME = re.compile(r'<h3><span class="number">(\d+)</span><span class="searched" dir="auto">([^<]*)</span>')
-_QUOTE = re.compile(r'<blockquote dir="auto"><span class="searched">([^<]*)</span> <cite>row (\d+)</cite>')
+_QUOTE = re.compile(r'<blockquote dir="auto"><span[^>]*>([^<]*)</span> <cite>row (\d+)</cite>')
 
 
 def _page(folder: Path) -> str:
@@ -79,6 +79,8 @@ def recover_source(folder: Path, result: Result) -> Source:
     title = html.unescape(found[1]) if (found := _TITLE.search(page)) else folder.resolve().name
     group_by = [name for name in map(html.unescape, _GROUP_BY.findall(page)) if name in columns]
     source = Source(title, columns, _text_column(columns, page, folder / DOCUMENTS))
+    if result.record["versions"]["jaxtopics"] not in ("0.1.0", "0.2.0"):  # what a later folder lacks was left out
+        source = source._replace(outputs=Outputs(*((folder / name).exists() for name in source.output_files)))
     try:
         return source.grouped_by(group_by, Grouping(), folder / DOCUMENTS)
     except InputError as error:

@@ -17,7 +17,7 @@ from jaxtopics.topics.consensus import NONE, sum_columns
 from jaxtopics.topics.tally import Tally
 from jaxtopics.topics.topics import Topics
 
-ASSIGNED, UNCLEAR, NO_CONTENT, BLANK = "assigned", "unclear", "no_content", "blank"
+STATUSES = ASSIGNED, UNCLEAR, NO_CONTENT, BLANK = "assigned", "unclear", "no_content", "blank"
 
 
 class Inferred(NamedTuple):
@@ -85,7 +85,7 @@ def _indicators(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -
 
 def _statuses(main: np.ndarray, nearest: np.ndarray, is_filled: np.ndarray) -> Shaped[np.ndarray, " rows"]:
     cases = [main != NONE, nearest != NONE, is_filled]
-    return np.array([ASSIGNED, UNCLEAR, NO_CONTENT, BLANK], object)[np.select(cases, [0, 1, 2], 3)]
+    return np.array(STATUSES, object)[np.select(cases, [0, 1, 2], 3)]
 
 
 def _by_row(parts: Assignment, passages: Passages) -> Assignment:

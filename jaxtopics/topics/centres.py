@@ -15,8 +15,16 @@ SAMPLE = 20_000  # rows for the mean of all
 SIZE_POWER = 0.5  # At Ward's 1, unlike topics merge for being small; at 0, one topic swallows most of the rest
 
 
-def _positions(inferred: Inferred, rows: np.ndarray) -> Float[np.ndarray, "rows dimensions"]:
-    """Embeddings; or with none, log-weights, which are near if they lean to the same topics."""
+def positions(inferred: Inferred, rows: np.ndarray) -> Float[np.ndarray, "rows dimensions"]:
+    """Place documents among one another.
+
+    Args:
+        inferred: The corpus.
+        rows: Which.
+
+    Returns:
+        [rows, dimensions]. Embeddings; or with none, log-weights, which are near if they lean to the same topics.
+    """
     if inferred.documents.embeddings is not None:
         return inferred.documents.embeddings[rows]
     logs = np.log(inferred.weights[rows].clip(LEAST_WEIGHT))
@@ -37,11 +45,11 @@ def find_centres(
         [topics, dimensions]. Unit vectors.
     """
     usable = np.flatnonzero(inferred.documents.usable)
-    middle = _positions(inferred, usable[:: 1 + len(usable) // SAMPLE]).mean(axis=0)
+    middle = positions(inferred, usable[:: 1 + len(usable) // SAMPLE]).mean(axis=0)
     sums = []
     for topic in range(weights.shape[1]):
         rows = centre_rows(labels == topic, weights[:, topic], inferred.documents.usable)
-        sums.append(unit_rows(_positions(inferred, rows) - middle).sum(axis=0))
+        sums.append(unit_rows(positions(inferred, rows) - middle).sum(axis=0))
     return unit_rows(np.array(sums))
 
 

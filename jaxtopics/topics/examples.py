@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import regex
-from jaxtyping import Float
+from jaxtyping import Float, Int
 from scipy import sparse
 
 from jaxtopics.features.documents import Documents
@@ -29,6 +29,7 @@ class Example(NamedTuple):
     row: int
     weight: float
     text: str
+    document: int  # its place among the documents: the row, or the passage
 
 
 def _varied(merit: Float[np.ndarray, " pool"], present: sparse.csr_array) -> list[int]:
@@ -46,18 +47,32 @@ def _varied(merit: Float[np.ndarray, " pool"], present: sparse.csr_array) -> lis
     return [*chosen, *(place for place in range(len(merit)) if place not in chosen)]
 
 
-def _typical_rows(
-    documents: Documents,
-    rows: np.ndarray,
-    weights: Float[np.ndarray, " rows"],
-    word_scores: Float[np.ndarray, " words"],
-    number: int,
-) -> list[int]:
-    """Those of `rows` with the most weight, and the most of the words for their length. Copies count once."""
+def typicality(
+    topics: Topics, documents: Documents, assignment: Assignment, rows: Int[np.ndarray, " rows"]
+) -> Float[np.ndarray, " rows"]:
+    """Score documents by their weight, and by how many of their base topic's words they have for their length.
+
+    Args:
+        topics: The model's.
+        documents: Any texts.
+        assignment: Of those documents.
+        rows: [rows]. Some that are assigned.
+
+    Returns:
+        [rows]. The higher, the better a text shows its topic.
+    """
+    is_top = np.zeros((len(topics.bases), documents.counts.shape[1]), bool)
+    for base, topic in enumerate(topics.bases):
+        is_top[base, np.argsort(-topic.word_scores, kind="stable")[:TOP_WORDS]] = True
     counts, lengths = documents.counts[rows], np.diff(documents.tokens.pointers)[rows]
-    hits = counts[:, np.argsort(-word_scores, kind="stable")[:TOP_WORDS]].sign().sum(axis=1)
-    fullness = (lengths / FULL_SENTENCE).clip(max=1)
-    merit = weights * fullness * (NO_HITS + hits) / np.sqrt(np.diff(counts.indptr) + SHORT)
+    places, words = counts.tocoo().coords
+    hits = np.bincount(places, is_top[assignment.bases[rows][places], words], len(rows))
+    weights, fullness = assignment.weights[rows, assignment.main[rows]], (lengths / FULL_SENTENCE).clip(max=1)
+    return weights * fullness * (NO_HITS + hits) / np.sqrt(np.diff(counts.indptr) + SHORT)
+
+
+def _typical_rows(documents: Documents, rows: np.ndarray, merit: Float[np.ndarray, " rows"], number: int) -> list[int]:
+    """The best of `rows`, and unlike one another. Copies count once."""
     distinct: dict[str, int] = {}
     for place in np.argsort(-merit, kind="stable"):
         if len(distinct) >= max(number, POOL):
@@ -66,7 +81,9 @@ def _typical_rows(
             _PUNCTUATION.sub("", documents.texts[rows[place]].casefold()) or documents.texts[rows[place]], place
         )
     pool, rest = np.split(np.array(list(distinct.values()), int), [POOL])
-    return rows[np.concatenate([pool[_varied(merit[pool], counts[pool].sign())], rest])[:number]].tolist()
+    return rows[
+        np.concatenate([pool[_varied(merit[pool], documents.counts[rows[pool]].sign())], rest])[:number]
+    ].tolist()
 
 
 def find_examples(topics: Topics, inferred: Inferred, assignment: Assignment, number: int) -> list[list[Example]]:
@@ -83,14 +100,16 @@ def find_examples(topics: Topics, inferred: Inferred, assignment: Assignment, nu
     """
     documents, assignment, examples = inferred.documents, assignment.of_passages or assignment, []
     input_rows = inferred.passages.rows if inferred.passages else np.arange(len(documents.texts))
+    assigned = np.flatnonzero(assignment.main >= 0)
+    merits, bases = typicality(topics, documents, assignment, assigned), assignment.bases[assigned]
     for column, (topic_number, topic) in enumerate(topics.by_number.items()):
         weights, ranked = assignment.weights[:, column], []
         for base in topic.bases:
-            members = np.flatnonzero(assignment.bases == base)
-            rows = _typical_rows(documents, members, weights[members], topics.bases[base].word_scores, number)
+            members = assigned[bases == base]
+            rows = _typical_rows(documents, members, merits[bases == base], number)
             ranked += [(-len(members) / (rank + RANK_OFFSET), row) for rank, row in enumerate(rows)]
         chosen = [row for _, row in sorted(ranked)[:number]]
         examples.append(
-            [Example(topic_number, int(input_rows[row]), weights[row], documents.texts[row]) for row in chosen]
+            [Example(topic_number, int(input_rows[row]), weights[row], documents.texts[row], row) for row in chosen]
         )
     return examples

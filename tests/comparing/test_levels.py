@@ -77,6 +77,7 @@ def test_uneven_dates_become_calendar_periods():
         (["1,25", "1,3", "1.000,5"], ["1,25", "1,3", "1.000,5"]),
         (["Ward 10", "Ward 9", "ward  9 ", "Ward 9"], ["Ward 9", "Ward 10"]),
         (["007", "07", "6a"], ["6a", "007", "07"]),
+        ([*map(str, range(1985, 2015))], ["1980s", "1990s", "2000s", "2010s"]),
         (["March", "April", "January"], ["January", "March", "April"]),
         (["2010-11", "2011-12", "2012-13"], ["2010-11", "2011-12", "2012-13"]),
     ],
@@ -89,5 +90,7 @@ def test_rare_labels_are_pooled_and_many_numbers_become_ranges_of_like_size():
     assert levels(["a"] * 50 + ["b"] * 50 + ["c", "d", " "])[0] == ["a", "b", "(others)", "(blank)"]
     ages = np.random.default_rng(0).geometric(0.05, 600)
     names, by_row = levels(list(map(str, ages)))
-    assert all(int(name.split()[0]) <= age <= int(name.split()[-1]) for name, age in zip(by_row, ages, strict=True))
+    assert all(
+        int(name.split("–")[0]) <= age <= int(name.split("–")[-1]) for name, age in zip(by_row, ages, strict=True)
+    )
     assert all(70 < by_row.count(name) < 130 for name in names)

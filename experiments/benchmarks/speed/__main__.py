@@ -13,6 +13,7 @@ from experiments.benchmarks.speed import (
     describing,
     editing,
     embedding,
+    handing_over,
     labeling,
     layouts,
     pipeline,
@@ -32,6 +33,7 @@ PARTS = {
     "stages": stages,
     "editing": editing,
     "questions": questions,
+    "handing_over": handing_over,
 }
 CHOSEN = flags.DEFINE_list("parts", list(PARTS), f"Any of {', '.join(PARTS)}.")
 LIMIT = flags.DEFINE_integer("limit", None, "Embed only so many of each corpus's texts, taken at even steps.")
