@@ -1,9 +1,9 @@
 """Spread the host's own work over its cores. Nothing here needs JAX."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -48,6 +48,33 @@ def in_processes(function: Callable[[T], R], items: list[T]) -> list[R]:
     from joblib import Parallel, delayed
 
     return Parallel(min(count(), len(items)), idle_worker_timeout=1)(map(delayed(function), items))
+
+
+@contextmanager
+def meanwhile(function: Callable[..., object], *arguments: object, apart: bool = True) -> Iterator[None]:
+    """Have another process do some plain Python while a block runs.
+
+    Args:
+        function: Called once. It and its arguments are pickled.
+        *arguments: For it.
+        apart: False calls it here, after the block; as does a single core.
+
+    Yields:
+        Nothing. Leaving the block waits for the call, and raises what that raised.
+    """
+    if not apart or count() == 1:
+        yield
+        function(*arguments)
+        return
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    helper = ProcessPoolExecutor(1)
+    try:
+        call = helper.submit(function, *arguments)
+        yield
+        call.result()
+    finally:
+        helper.shutdown(kill_workers=True)
 
 
 def serial_blas() -> AbstractContextManager:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from jaxtopics.features.featurizer import Featurizer
-from jaxtopics.topics.groups import list_groups, topic_groups
+from jaxtopics.topics.groups import FEW, list_groups, topic_groups
 from jaxtopics.topics.tally import Tally
 from jaxtopics.topics.topics import Topics
 from jaxtopics.topics.verdicts import judge
@@ -115,10 +115,10 @@ class Result:
             tally: As for `topic_records`.
 
         Returns:
-            The same; or none if they would only repeat the topics.
+            The same; or none if the topics are few or would only be repeated, unless the user has named a group.
         """
         groups = self.group_records(tally)
-        return groups if len(groups) < len(self.topics.by_number) or self.topics.group_names else []
+        return groups if max(len(groups), FEW) < len(self.topics.by_number) or self.topics.group_names else []
 
     def metrics(self) -> dict[str, Any]:
         """The contents of metrics.json."""

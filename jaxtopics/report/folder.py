@@ -1,6 +1,8 @@
 """The files that `fit` writes beside its model."""
 
 import json
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,7 @@ from jaxtopics.report.overview import Overview
 from jaxtopics.report.page import ROOMS, render_report
 from jaxtopics.report.source import Source
 from jaxtopics.report.tables import document_rows, passage_rows
+from jaxtopics.report.workbook import writing_workbook
 from jaxtopics.result import Result
 from jaxtopics.topics.assignment import Assignment, Inferred
 from jaxtopics.topics.examples import find_examples
@@ -29,24 +32,26 @@ def write_files(folder: Path, result: Result, source: Source, inferred: Inferred
         assignment: Their topics.
     """
     topics, overview, outputs = result.topics, Overview.of(result, source, assignment), source.outputs
-    write_csv(folder / TOPICS, [list(overview.topics[0]), *(list(topic.values()) for topic in overview.topics)])
-    write_csv(folder / DOCUMENTS, document_rows(topics, assignment, source.columns))
-    if inferred.passages:
-        write_csv(folder / PASSAGES, passage_rows(topics, inferred, assignment))
-    if overview.changes:
-        write_csv(folder / CHANGES, [HEADER, *overview.changes.rows()])
-    np.save(folder / WEIGHTS, assignment.weights)
-    (folder / METRICS).write_text(json.dumps(overview.metrics, indent=1))
+    documents = partial(document_rows, topics, assignment, source.columns)
+    passages = partial(passage_rows, topics, inferred, assignment)
+    with ExitStack() as beside:
+        if outputs.workbook:
+            beside.enter_context(
+                writing_workbook(folder / WORKBOOK, overview, documents(), passages() if inferred.passages else None)
+            )
+        write_csv(folder / TOPICS, overview.topic_rows)
+        write_csv(folder / DOCUMENTS, documents())
+        if inferred.passages:
+            write_csv(folder / PASSAGES, passages())
+        if overview.changes:
+            write_csv(folder / CHANGES, [HEADER, *overview.changes.rows()])
+        np.save(folder / WEIGHTS, assignment.weights)
+        (folder / METRICS).write_text(json.dumps(overview.metrics, indent=1))
 
-    examples = (
-        find_examples(topics, inferred, assignment, ROOMS[0].examples) if outputs.report or outputs.explorer else []
-    )
-    if outputs.report:
-        (folder / PAGE).write_bytes(render_report(overview, examples))
-    if outputs.explorer:
-        write_explorer(folder / EXPLORER, overview, source, topics, inferred, assignment, examples)
-    if outputs.workbook:
-        from jaxtopics.report.workbook import write_workbook
-
-        passages = passage_rows(topics, inferred, assignment) if inferred.passages else None
-        write_workbook(folder / WORKBOOK, overview, document_rows(topics, assignment, source.columns), passages)
+        examples = (
+            find_examples(topics, inferred, assignment, ROOMS[0].examples) if outputs.report or outputs.explorer else []
+        )
+        if outputs.report:
+            (folder / PAGE).write_bytes(render_report(overview, examples))
+        if outputs.explorer:
+            write_explorer(folder / EXPLORER, overview, source, topics, inferred, assignment, examples)

@@ -1,6 +1,7 @@
 """The counts that every page and sheet shows. They are worked out once, so that all agree."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 from jaxtopics.comparing.comparison import Comparison
@@ -68,6 +69,11 @@ class Overview(NamedTuple):
         return self.metrics["settings"]["unit"] == "sentence"
 
     @property
+    def topic_rows(self) -> list[Sequence[Any]]:
+        """The header of topics.csv, and then its rows."""
+        return [list(self.topics[0]), *(list(topic.values()) for topic in self.topics)]
+
+    @property
     def all_comparisons(self) -> list[Comparison]:
         """The changes since an update, if there was one, and then the columns'."""
         return [*filter(None, [self.changes]), *self.comparisons]
@@ -88,7 +94,9 @@ class Overview(NamedTuple):
         groups = f", in {len(self.groups)} group{'s' * (len(self.groups) > 1)}" * bool(self.groups)
         sentences = [f"{self.rows:,} rows were read, and sorted into {number} topic{'s' * (number > 1)}{groups}."]
         if empty:
-            sentences += [f"{empty:,} were blank or said nothing, so shares are of the other {self.counted:,}."]
+            sentences += [
+                f"{empty:,} {'were' if empty > 1 else 'was'} blank or said nothing, so shares are of the other {self.counted:,}."
+            ]
         if self.has_passages:
             sentences += ["A row counts for each topic that it raises, so the shares add up to more than 100%."]
         return " ".join(sentences)

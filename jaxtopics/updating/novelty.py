@@ -17,10 +17,10 @@ from jaxtopics.training.number import natural_clusters
 
 # These were chosen on development data, with other labelled corpora in view.
 FINER = 1.5  # times as many clusters as a fit would choose, since that would join a new subject to a like old one
-CHANCE = 0.4  # the mean gain that chance may give n texts is this over the root of n
+CHANCE = 0.42  # the mean gain that chance may give n texts is this over the root of n
 FEWEST_TEXTS = 5  # in a new cluster
 # A small burst fills no cluster, so the strangest texts are clustered again. Being picked, they must gain more.
-STRANGEST, LEAST_STRANGEST, BURST_TEXTS, BURST_GAIN = 0.05, 40, 15, 0.08
+STRANGEST, LEAST_STRANGEST, BURST_TEXTS, BURST_GAIN = 0.05, 40, 15, 0.15
 ONE_SUBJECT = 0.7  # the cosine of two new clusters, about the mean of all texts, from which they are one topic
 WITHOUT_LANDMARKS = 0.5  # of its cosine to the old centres, that a cluster must gain, as a part of any topic is tighter
 

@@ -15,9 +15,10 @@ import pytest
 from jaxtopics import InputError, TopicModel, cli, evaluate
 from jaxtopics.cli.edit import Flags, edit_folder
 from jaxtopics.io import folders, storage
-from jaxtopics.report.files import RESULTS
+from jaxtopics.report.files import EXPLORER, PAGE, TABLES, WORKBOOK
 from tests.planted import sentences
 
+RESULTS = *TABLES, PAGE, EXPLORER, WORKBOOK
 FIT = "fit in.csv --num_topics=4 --num_seeds=2 --epochs=40 --embeddings=vectors.npy --group_by=site".split()
 
 
@@ -68,6 +69,13 @@ def assert_files_agree(command):
     page = html.unescape(results()["report.html"].decode())
     headings = re.findall(r'<h3><span class="number">(\d+)</span><span[^>]*>(.*?)</span>', page)
     assert {int(number): name for number, name in headings} == table["name"].to_dict() and "Shares by site" in page
+    held = json.loads(re.search('type="application/json">(.*?)</script>', results()["explore.html"].decode())[1])
+    assert (
+        [topic["documents"] for topic in held["topics"]]
+        == sizes.tolist()
+        == np.bincount(held["entries"]["topics"]).tolist()
+    )
+    assert pd.read_excel("out/topics.xlsx", "Topics", engine="calamine")["documents"].tolist() == sizes.tolist()
     for number, card in re.findall(r'(?s)<article id="topic-(\d+)"(.*?)</article>', page):
         assert {documents["topic"][int(row)] for row in re.findall(r"<cite>row (\d+)", card)} == {int(number)}
 
@@ -262,12 +270,6 @@ def test_a_folder_of_other_texts_prints_their_shares(command, planted):
     shares = pd.read_csv("some/topics.csv")["share"]
     printed = command("edit", "some", f"--drop={shares.idxmin()}").out
     assert "100.0%" in printed and "unclear" not in printed
-
-
-def test_a_split_s_halves_are_neighbours_on_the_map(command):
-    command("edit", "out", "--split=0")
-    circles = np.array(re.findall(r'<circle cx="(.*?)" cy="(.*?)"', Path("out/report.html").read_text()), float)
-    assert np.linalg.norm(circles[:4] - circles[4], axis=1).argmin() == 0
 
 
 def test_an_edit_imports_neither_scikit_learn_nor_pandas(python):

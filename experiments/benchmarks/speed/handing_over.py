@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from experiments import launch
 from experiments.benchmarks.speed.questions import write_posts
 from experiments.benchmarks.timing import apart, seconds
 from jaxtopics.report.files import EXPLORER, PAGE, WORKBOOK
@@ -17,7 +18,7 @@ from jaxtopics.report.files import EXPLORER, PAGE, WORKBOOK
 SMALL, LARGE = 500, 100_000
 LARGE_CHARACTERS = 500  # of each text in the large table, which repeats the posts
 SEARCHES = "the", "hockey", "no such words", '"space shuttle"'
-REPEATS = 3
+REPEATS = 2  # of which the best counts; the large table is written once
 # It types a search, and waits until the page has been drawn again.
 SEARCH = """async (words) => {
   const [box, start] = [document.getElementById("search"), performance.now()];
@@ -66,12 +67,15 @@ def measure(limit: int | None) -> Iterator[dict]:
 
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         posts, embeddings = write_posts(limit), np.load("posts.npy")
-        model = TopicModel(topic_names="words").fit(posts["text"], embeddings=embeddings)
+        model = TopicModel(topic_names="words", epochs=launch.epochs()).fit(posts["text"], embeddings=embeddings)
         for size in (SMALL, len(posts), LARGE) if limit is None else (len(posts),):
             rows, folder = np.resize(np.random.default_rng(0).permutation(len(posts)), size), Path(str(size)).absolute()
             table: pd.DataFrame = posts.iloc[rows]
             table = table.assign(text=table["text"].str[:LARGE_CHARACTERS]) if size == LARGE else table
             model.report(folder, table, embeddings=embeddings[rows], group_by="date")
-            with_all, without = (min(apart(_writing, folder, has) for _ in range(REPEATS)) for has in (True, False))
+            with_all, without = (
+                min(apart(_writing, folder, has) for _ in range(1 if size == LARGE else REPEATS))
+                for has in (True, False)
+            )
             megabytes = {f"{name}, MB": (folder / name).stat().st_size / 1e6 for name in (PAGE, EXPLORER, WORKBOOK)}
             yield {"Texts": size, "The three add, s": with_all - without, **megabytes, **_browsing(folder / EXPLORER)}

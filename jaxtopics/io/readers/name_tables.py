@@ -60,7 +60,9 @@ def _check_blanks(path: Path, sheet: str | None) -> None:
             flawed = [
                 cell.coordinate for cell, shown in filled if cell.column in columns and _has_no_value(cell, shown)
             ]
-            for (top, left), (bottom, right) in book.get_sheet_by_name(cells.title).merged_cell_ranges or ():
+            for (top, left), (bottom, right) in (
+                book.get_sheet_by_name(cells.title, load_merged_cells=True).merged_cell_ranges or ()
+            ):
                 if bottom > top:
                     flawed += [f"{get_column_letter(at)}{top + 2}" for at in columns if left < at <= right + 1]
             require(

@@ -1,4 +1,6 @@
 // The list of groups and topics, and what is said of the chosen one.
+const ALL_SHOWN = 30; // topics. With more, only the chosen group is open
+
 function treeItem(id, changes, name, size, colour, isCurrent, note) {
   const dot = make("span", { className: "dot" });
   dot.style.background = colour;
@@ -30,8 +32,9 @@ const topicItems = (places) => inOrder(places, (place) => ({ ...data.topics[plac
 
 function renderTree() {
   const groups = inOrder(data.groups, (group) => group).map((group) => {
+    if (group.places.length === 1 && group.name === data.topics[group.places[0]].name) return topicItem(group.places[0]);
     const item = treeItem(`group-${group.group}`, { group: group.group }, group.name, group.documents, group.colour, chosenGroup() === group);
-    const isOpen = chosenGroup() === group || group.places.includes(chosenTopic());
+    const isOpen = data.topics.length <= ALL_SHOWN || chosenGroup() === group || group.places.includes(chosenTopic());
     if (isOpen) item.append(make("ul", {}, ...topicItems(group.places)));
     return item;
   });
