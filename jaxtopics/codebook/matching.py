@@ -34,6 +34,7 @@ BALANCE = 0.5  # the power to which themes' sizes are evened out. At 1 they woul
 
 CELL_ROWS, CELL_TERMS, MOST_CELLS = 4, 12, 500  # a cell is a theme's part of a cluster
 DESCRIBED, ALSO_DESCRIBED = 0.52, 0.45  # the least fit of a name to a cell: for its best, and then for its others
+WELL_BELOW = 0.22  # a theme's best fit. A cell that fits so much worse is a neighbouring subject
 PLAINLY = 0.2  # by which another theme must fit a cell better, to take it
 TIGHT = 0.15  # the part in that of the length of the cell's mean
 SURE, AS_GOOD = 0.42, 0.9  # a lone text's least cosine to a name; and as a share of that to the corpus's best term
@@ -99,9 +100,13 @@ def _by_meaning(
     pairs, cells = np.unique(np.column_stack([nearest, clusters]), axis=0, return_inverse=True)
     fits, terms = _cell_fits(cells, meanings, features, present, featurizer)
     themes, own_fits = pairs[:, 0], fits[np.arange(len(fits)), pairs[:, 0]]
-    is_kept = np.isin(themes, themes[own_fits >= DESCRIBED]) & (own_fits >= ALSO_DESCRIBED)
+    best = np.zeros(fits.shape[1])
+    np.maximum.at(best, themes, own_fits)
+    is_kept = (best[themes] >= DESCRIBED) & (own_fits >= np.maximum(ALSO_DESCRIBED, best[themes] - WELL_BELOW))
     # Self-training gives even a theme that nobody raises some texts, and those may be plainly another's.
-    is_taken = fits.max(axis=1) >= np.maximum(DESCRIBED, own_fits + PLAINLY)
+    is_taken = fits.max(axis=1) >= np.maximum(best[fits.argmax(axis=1)] - WELL_BELOW, own_fits + PLAINLY).clip(
+        DESCRIBED
+    )
     labels = np.select([is_kept, is_taken], [themes, fits.argmax(axis=1)], NONE)[cells]
 
     # A rare theme fills no cell, so its texts must each be plainly about it.

@@ -1,5 +1,6 @@
 """The differences that hold, in plain words."""
 
+import unicodedata
 from typing import NamedTuple
 
 import numpy as np
@@ -32,11 +33,16 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
 
 
+def _in_sentence(label: str) -> str:
+    """A left-to-right mark keeps what follows a right-to-left label from being drawn before it."""
+    return label + "\u200e" * any(unicodedata.bidirectional(sign) in ("R", "AL") for sign in label)
+
+
 def _trend(comparison: Comparison, topic: int) -> str:
     """Blank unless the topic moves steadily along the numbers or periods, and one of those stands out."""
     levels, steps = comparison.levels, np.arange(comparison.levels.num_ordered)
     differences, sizes = np.nan_to_num(comparison.differences[topic, steps]), comparison.sizes[steps]
-    if len(steps) < 2 or not comparison.holds[topic, steps].any():
+    if len(steps) < (2 if levels.is_time else 3) or not comparison.holds[topic, steps].any():
         return ""
     (spread, together), (_, variance) = np.cov(steps, differences, aweights=sizes)
     first, last = steps[(sizes >= np.median(sizes) / 4) | (len(steps) == 2)][[0, -1]]  # a period just begun is no end
@@ -47,7 +53,7 @@ def _trend(comparison: Comparison, topic: int) -> str:
         verb = "grew" if end > start else "shrank"
         return f"{verb} from {percent(start)} in {levels.names[first]} to {percent(end)} in {levels.names[last]}"
     ends = f"from {percent(start)} at {levels.names[first]} to {percent(end)} at {levels.names[last]}"
-    return f"{'rises' if end > start else 'falls'} with {levels.column}, {ends}"
+    return f"{'rises' if end > start else 'falls'} with {_in_sentence(levels.column)}, {ends}"
 
 
 def _contrast(comparison: Comparison, topic: int) -> str:
@@ -56,11 +62,14 @@ def _contrast(comparison: Comparison, topic: int) -> str:
     is_commoner = (holds & (differences > 0)).any()
     standing_out = np.flatnonzero(holds & ((differences > 0) == is_commoner))
     named = standing_out[np.argsort(-np.abs(differences[standing_out]), kind="stable")][:NAMED_LEVELS]
-    levels = [f"{comparison.levels.names[level]} ({percent(comparison.shares[topic, level])})" for level in named]
+    levels = [
+        f"{_in_sentence(comparison.levels.names[level])} ({percent(comparison.shares[topic, level])})"
+        for level in named
+    ]
     rest = np.delete(np.arange(len(holds)), standing_out)
     more = f" and {unnamed} other{'s' * (unnamed > 1)}" if (unnamed := len(standing_out) - len(named)) else ""
     listed = (", " if more else " and ").join(levels) + more
-    others = comparison.levels.names[rest[0]] if len(rest) == 1 else "the rest"
+    others = _in_sentence(comparison.levels.names[rest[0]]) if len(rest) == 1 else "the rest"
     share = comparison.documents[topic, rest].sum() / max(1, comparison.sizes[rest].sum())
     sentence = f"is {'commoner' if is_commoner else 'rarer'} for {listed} than for {others} ({percent(share)})"
     return sentence + f", by {100 * abs(differences[named[0]]):.1f} points once adjusted" * bool(

@@ -94,9 +94,8 @@ class Overview(NamedTuple):
         groups = f", in {len(self.groups)} group{'s' * (len(self.groups) > 1)}" * bool(self.groups)
         sentences = [f"{self.rows:,} rows were read, and sorted into {number} topic{'s' * (number > 1)}{groups}."]
         if empty:
-            sentences += [
-                f"{empty:,} {'were' if empty > 1 else 'was'} blank or said nothing, so shares are of the other {self.counted:,}."
-            ]
+            were = "were" if empty > 1 else "was"
+            sentences += [f"{empty:,} {were} blank or said nothing, so shares are of the other {self.counted:,}."]
         if self.has_passages:
             sentences += ["A row counts for each topic that it raises, so the shares add up to more than 100%."]
         return " ".join(sentences)

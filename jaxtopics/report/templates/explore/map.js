@@ -21,7 +21,7 @@ function drawDots() {
   const side = (canvas.width = canvas.height = Math.max(1, Math.round(canvas.clientWidth * ratio)));
   const image = new ImageData(side, side);
   const pixels = new Uint32Array(image.data.buffer);
-  const radius = ratio * Math.min(4, Math.max(0.5, (0.17 * transform.k * canvas.clientWidth) / Math.sqrt(texts.length)));
+  const radius = ratio * Math.min(4, Math.max(0.5, (0.22 * transform.k * canvas.clientWidth) / Math.sqrt(texts.length)));
   const reach = Math.floor(radius);
   const stamp = [];
   for (let down = -reach; down <= reach; down++) {
