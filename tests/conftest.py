@@ -67,6 +67,12 @@ def optimized():
     jax.config.update("jax_disable_most_optimizations", before)
 
 
+@pytest.fixture
+def short_training(monkeypatch):
+    """A fit that is given no epochs takes a sixth of its usual steps, which is plenty for planted topics."""
+    monkeypatch.setattr("jaxtopics.training.train.STEPS", 100)
+
+
 def skip_if_offline(message):
     """Only where the run says that it is offline: anywhere else, a failed download is a failure."""
     if os.environ.get("HF_HUB_OFFLINE") == "1" and "is not cached and could not be downloaded" in message:

@@ -19,7 +19,7 @@ def text(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(text(page))], ids=lambda page: page.name)
-def test_examples_run(page, tmp_path, monkeypatch, command):
+def test_examples_run(page, tmp_path, monkeypatch, command, short_training):
     monkeypatch.chdir(tmp_path)
     for name, seed in ("reviews.csv", 0), ("new_reviews.csv", 1):
         pd.DataFrame({"text": sentences(seed=seed)[0], "year": [2020, 2021] * 45}).to_csv(name, index=False)

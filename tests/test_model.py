@@ -19,6 +19,7 @@ from jaxtopics.training import planning
 from tests.planted import THEMES, plant, sentences
 
 SAVED = Path(__file__).parent / "data"
+pytestmark = pytest.mark.usefixtures("short_training")
 
 
 def test_it_finds_the_planted_topics(model, planted):

@@ -1,7 +1,6 @@
 """Each topic's share at each level of a column."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,7 +84,7 @@ def compare(
     require(coding.is_counted.any(), "No row has a text that says anything, so there is nothing to compare.")
 
     def levels_of(column: str, grouping: Grouping, detail: Detail) -> Levels:
-        return find_levels(column, list(compress(columns[column], coding.is_counted)), grouping, detail)
+        return find_levels(column, columns[column], grouping, detail, coding.is_counted)
 
     levels, members = levels_of(by, grouping, TO_SHOW), coding.members[coding.is_counted]
     sizes = np.bincount(levels.codes)

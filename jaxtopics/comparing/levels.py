@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -122,7 +123,9 @@ def _labels(uses: Counter[str], rows: int, detail: Detail) -> dict[str, str]:
     return {cell: label if (label := spellings[fold(cell)]) in places else OTHERS for cell in cells}
 
 
-def find_levels(column: str, cells: Sequence[str], grouping: Grouping, detail: Detail = TO_SHOW) -> Levels:
+def find_levels(
+    column: str, cells: Sequence[str], grouping: Grouping, detail: Detail = TO_SHOW, among: Iterable | None = None
+) -> Levels:
     """Give each row a level. A column is of dates or numbers if most of its filled cells are.
 
     Args:
@@ -130,18 +133,21 @@ def find_levels(column: str, cells: Sequence[str], grouping: Grouping, detail: D
         cells: One for each row.
         grouping: What the user says of dates.
         detail: How many levels there may be.
+        among: Whether each row is to have one; by default all are. The others still show how dates are written.
 
     Returns:
         The levels. Each has a row.
     """
     cells = [cell.strip() for cell in cells]
+    dates = read_dates(set(cells), column, grouping.day_first)
+    cells = cells if among is None else list(compress(cells, among))
     uses = Counter(filter(None, cells))
 
     def is_most(some: Iterable[str]) -> bool:
         return 2 * sum(uses[cell] for cell in some) > uses.total()
 
     ordered: dict[str, str] = {}
-    dates, numbers = read_dates(uses, column, grouping.day_first), _read_numbers(uses)
+    dates, numbers = {cell: dated for cell, dated in dates.items() if cell in uses}, _read_numbers(uses)
     is_time = is_most(dates)
     if is_time:
         ordered = _periods(dates, len(cells), column, grouping.period, detail)

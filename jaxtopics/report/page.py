@@ -7,7 +7,7 @@ import numpy as np
 
 from jaxtopics.comparing.comparison import Comparison
 from jaxtopics.comparing.findings import list_findings, percent, summary
-from jaxtopics.corpus.private import masked, without_controls
+from jaxtopics.corpus.private import blank_addresses, masked, without_controls
 from jaxtopics.report.charts import curve_points, level_chart, share_chart
 from jaxtopics.report.overview import Overview
 from jaxtopics.topics.examples import Example
@@ -60,11 +60,9 @@ def template(name: str) -> Any:
 
 
 def _with_masked_labels(comparison: Comparison) -> Comparison:
-    """A column of groups may be one of addresses."""
-    names, ordered = comparison.levels.names, comparison.levels.num_ordered
-    return comparison._replace(
-        levels=comparison.levels._replace(names=names[:ordered] + list(map(masked, names[ordered:])))
-    )
+    """A column of groups may be one of addresses. Other labels stay, since "1000-4999" would pass for an identifier."""
+    names = [name if blank_addresses(name) == name else masked(name) for name in comparison.levels.names]
+    return comparison._replace(levels=comparison.levels._replace(names=names))
 
 
 def render_summary(overview: Overview) -> str:

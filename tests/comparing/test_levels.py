@@ -57,6 +57,12 @@ def test_the_user_settles_day_and_month_only_where_the_column_does_not():
     assert levels(["03/04/2024", "25/06/2024"], day_first=False, period="month")[0] == ["2024-04", "2024-06"]
 
 
+def test_a_row_with_no_text_still_shows_the_order_of_day_and_month():
+    assert find_levels("when", ["03/04/2024", "25/06/2024"], Grouping("month"), among=[True, False]).names == [
+        "2024-04"
+    ]
+
+
 def test_uneven_dates_become_calendar_periods():
     cells = [*[f"2024-03-0{day}" for day in (1, 2, 3)] * 50, *map(str, DAYS), "", "unknown"]
     assert levels(cells)[0][:2] + levels(cells)[0][-2:] == ["2023-11", "2023-12", "unknown", "(blank)"]

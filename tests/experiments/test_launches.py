@@ -87,6 +87,12 @@ def test_the_tables_run_from_their_flagfiles_share_cells_and_resume(python, data
     assert {"settings", "versions", "hardware", "results"} == json.loads((tmp_path / "table4.json").read_text()).keys()
 
 
+@pytest.mark.parametrize(("module", "expected"), [("title_path", "| Span index |"), ("gradient_check", "Passed")])
+def test_the_papers_other_launches_run(python, data_dir, tmp_path, module, expected):
+    assert expected in python("-m", f"experiments.{module}", "--quick", f"--out={tmp_path}")
+
+
+@pytest.mark.benchmarks
 @pytest.mark.parametrize(
     ("module", "expected"),
     [
@@ -94,14 +100,12 @@ def test_the_tables_run_from_their_flagfiles_share_cells_and_resume(python, data
         ("names --named=clinc --runs=2 --scorer=sentence-transformers/all-MiniLM-L6-v2", "| clinc |"),
         ("quality --parts=no_flags --corpora=clinc --peers= --runs=2", "| 100.0% |"),
         ("keyphrases --peers=", "| jaxtopics, constant path |"),
-        ("title_path", "| Span index |"),
         ("scale --sizes=600 --words=300", "| 600 |"),
         ("own_loss --num_topics=8 --num_seeds=2 --shares=1", "| 1.0 |"),
         ("speed --parts=training --data_dir=", "| made up, shaped like 20ng, K = 50 | zeroshot | 1 |"),
         ("edits --datasets=20ng", "| 20ng | 1.000 |"),
         ("questions --coded=bills --runs=1", "| bills: macro-F1, five examples |"),
-        ("gradient_check", "Passed"),
     ],
 )
-def test_the_other_launches_run(python, data_dir, tmp_path, module, expected):
+def test_the_benchmarks_run(python, data_dir, tmp_path, module, expected):
     assert expected in python("-m", *f"experiments.{module}".split(), "--quick", f"--out={tmp_path}")

@@ -1,4 +1,6 @@
-"""Write the sample of the current topic model format, with a theme, every kind of edit and an update. Never run this on a released format.
+"""Write the sample of the current topic model format, with a theme, every kind of edit and an update.
+
+Never run this on a released format.
 
 python -m tests.saved.make_sample
 """

@@ -75,7 +75,7 @@ def assert_files_agree(command):
         == sizes.tolist()
         == np.bincount(held["entries"]["topics"]).tolist()
     )
-    assert pd.read_excel("out/topics.xlsx", "Topics", engine="calamine")["documents"].tolist() == sizes.tolist()
+    assert pd.read_excel("out/topics.xlsx", "Topics", engine="openpyxl")["documents"].tolist() == sizes.tolist()
     for number, card in re.findall(r'(?s)<article id="topic-(\d+)"(.*?)</article>', page):
         assert {documents["topic"][int(row)] for row in re.findall(r"<cite>row (\d+)", card)} == {int(number)}
 

@@ -128,7 +128,7 @@ def test_leading_zeros_survive_a_partition_and_a_number_format(tmp_path):
     rows = [{"text": "too cold", "zip": "007"}, {"text": "too late", "zip": "12-034"}]
     pd.DataFrame(rows[:1]).to_parquet(tmp_path / "a.parquet", partition_cols=["zip"])
     assert rows_of(tmp_path / "a.parquet") == rows[:1]
-    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+    with pd.ExcelWriter(tmp_path / "a.xlsx", engine="openpyxl") as book:
         pd.DataFrame(rows).assign(zip=[7, 12034]).to_excel(book, sheet_name="A", index=False)
         book.sheets["A"]["B2"].number_format, book.sheets["A"]["B3"].number_format = "000", r"00\-000"
     assert rows_of(tmp_path / "a.xlsx") == rows

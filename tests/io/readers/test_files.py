@@ -77,7 +77,7 @@ def test_files_as_people_save_them(tmp_path, name, content, column):
 
 
 def test_a_workbook(tmp_path):
-    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+    with pd.ExcelWriter(tmp_path / "book.xlsx", engine="openpyxl") as book:
         pd.DataFrame(ROWS).replace({"8": 8}).to_excel(book, sheet_name="Answers", index=False, startrow=2, startcol=1)
         book.sheets["Answers"]["A1"] = "A title"
         pd.DataFrame({"note": ["x"]}).to_excel(book, sheet_name="Notes", index=False)
@@ -90,7 +90,7 @@ def test_a_workbook(tmp_path):
 
 @pytest.mark.parametrize("column", [None, "comment"])
 def test_a_second_sheet_of_documents_is_never_passed_over_however_small(tmp_path, column):
-    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+    with pd.ExcelWriter(tmp_path / "book.xlsx", engine="openpyxl") as book:
         pd.DataFrame(ROWS * 9).to_excel(book, sheet_name="May", index=False)
         pd.DataFrame(ROWS[:1]).to_excel(book, sheet_name="June", index=False)
     with pytest.raises(InputError, match="--sheet.*May, June"):
