@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from jaxtyping import Int
 
+from jaxtopics import cores
 from jaxtopics.comparing.findings import list_findings
 from jaxtopics.comparing.levels import BLANK, natural_order
 from jaxtopics.report.layout import lay_out
@@ -95,7 +96,8 @@ def _map(overview: Overview, inferred: Inferred, assignment: Assignment, rows: n
             "islands": [[0, 0, 0]] * len(groups),
             "side": GRID,
         }
-    layout = lay_out(positions(inferred, documents[is_placed]), nearest[is_placed], groups)
+    with cores.serial_blas():  # its products are too small to share
+        layout = lay_out(positions(inferred, documents[is_placed]), nearest[is_placed], groups)
     places[is_placed] = GRID * layout.documents
     islands = (GRID * np.column_stack([layout.islands, layout.radii])).round().tolist()
     return {"x": places[:, 0].tolist(), "y": places[:, 1].tolist(), "islands": islands, "side": GRID}

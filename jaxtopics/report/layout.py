@@ -30,7 +30,8 @@ class Layout(NamedTuple):
 
 def _components(vectors: Float[np.ndarray, "points dimensions"], number: int) -> Float[np.ndarray, "dimensions number"]:
     """The main directions of centred vectors. There are zeros for any that they lack."""
-    directions = linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :number]
+    width = vectors.shape[1]
+    directions = linalg.eigh(vectors.T @ vectors, subset_by_index=(max(0, width - number), width - 1))[1][:, ::-1]
     return np.pad(directions, ((0, 0), (0, number - directions.shape[1])))
 
 

@@ -49,7 +49,12 @@ def template(name: str) -> Any:
 
     loader = jinja2.PackageLoader("jaxtopics.report")
     environment = jinja2.Environment(
-        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=loader,
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,
     )
     environment.filters |= {"percent": percent, "count": "{:,}".format, "masked": masked, "excerpt": _excerpt}
     environment.globals |= {
