@@ -56,9 +56,11 @@ def test_it_quotes_only_examples_and_masks_them(visit, folder):
     assert page.locator("blockquote").count() == 12 and HOSTILE[:30] in page.inner_text("#topic-0")
 
 
-def test_addresses_that_it_compares_by_are_masked_and_ranges_are_not(folder, frame, tmp_path):
+def test_addresses_that_it_compares_by_are_masked_and_ranges_are_not(folder, frame, planted, tmp_path):
     owners = frame.assign(owner=["jo@example.org", "1000-4999"] * 120)
-    TopicModel.load(folder).report(tmp_path, owners, group_by="owner", explorer=False, workbook=False)
+    TopicModel.load(folder).report(
+        tmp_path, owners, embeddings=planted.embeddings, group_by="owner", explorer=False, workbook=False
+    )
     assert "example.org" not in (page := (tmp_path / "report.html").read_text()) and "1000-4999" in page
 
 
