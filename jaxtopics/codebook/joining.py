@@ -35,7 +35,7 @@ def check_codebook(themes: Sequence[Theme], settings: Settings) -> None:
         settings: The fit's.
     """
     require(themes or not settings.only_codebook, "--only_codebook needs a --codebook.")
-    if isinstance(asked := settings.num_topics, int):
+    if (asked := settings.given_topics) is not None:
         require(
             asked >= len(themes) and (asked == len(themes) or not settings.only_codebook),
             f"--num_topics counts the codebook's {len(themes)} themes too, so it cannot be {asked}. Leave it out.",
@@ -56,9 +56,9 @@ def left_to_find(documents: Documents, claims: Claims, settings: Settings) -> tu
     """
     left = replace(documents, usable=documents.usable & ~claims.is_taken, trained=documents.trained & ~claims.is_taken)
     distinct, themes = len(set(compress(left.texts, left.trained))), claims.margins.shape[1]
-    if not isinstance(settings.num_topics, int):
+    if settings.given_topics is None:
         return left, 0 if settings.only_codebook or distinct < FEWEST_LEFT else None
-    wanted = settings.num_topics - themes
+    wanted = settings.given_topics - themes
     require(
         not wanted or distinct >= max(2, wanted),
         f"The themes leave {distinct} distinct text(s), too few for {wanted} more topic(s). Leave --num_topics out.",

@@ -79,7 +79,7 @@ def render_summary(overview: Overview) -> str:
     Returns:
         The report's opening and a table of the topics, with styles that touch nothing else.
     """
-    return template("notebook.html").render(overview=overview, room=ROOMS[0])
+    return template("notebook.html").render(overview=overview)
 
 
 def render_report(overview: Overview, examples: list[list[Example]]) -> bytes:
