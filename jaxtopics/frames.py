@@ -1,6 +1,7 @@
 """Between the pandas frames and lists that Python's callers use, and what the pipeline takes and gives."""
 
 from collections.abc import Iterable, Mapping, Set
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -145,13 +146,14 @@ def grouped(source: Source, group_by: Any, grouping: Grouping) -> Source:
     Args:
         source: The table, with any that its folder had.
         group_by: A column's name, or a list of them; or None to keep those.
-        grouping: What the user says of dates. If that is nothing, what the folder had holds.
+        grouping: What the user says of dates. What is not said stays as the folder had it.
 
     Returns:
         The same table.
     """
     columns = source.group_by if group_by is None else as_column_names(group_by, "group_by")
-    return source.grouped_by(columns, source.grouping if grouping == Grouping() else grouping, WHERE)
+    said = {name: value for name, value in asdict(grouping).items() if value is not None}
+    return source.grouped_by(columns, replace(source.grouping, **said), WHERE)
 
 
 def with_given_columns(columns: dict[str, list[str]], by: Any, adjust: Any) -> tuple[dict, str, list[str]]:
